@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.16)
+project(hsakmt VERSION 1.1.0 LANGUAGES C
+	DESCRIPTION "User-space interface to AMD's GPU compute driver")
+
+include(GNUInstallDirs)
+
+option(HSAKMT_BUILD_TOOLS "Build the hsakmt command and the simulated driver" ON)
+option(HSAKMT_BUILD_TESTS "Build the test suites (needs the tools, and Check)" OFF)
+option(HSAKMT_WERROR "Treat compiler warnings as errors" OFF)
+set(HSAKMT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+set(HSAKMT_1_LAYOUT 6.2 CACHE STRING "ROCm release whose structures version node HSAKMT_1 serves")
+set(layouts 5.5 6.2 6.3 7.0)
+set_property(CACHE HSAKMT_1_LAYOUT PROPERTY STRINGS ${layouts})
+if(NOT HSAKMT_1_LAYOUT IN_LIST layouts)
+	message(FATAL_ERROR "HSAKMT_1_LAYOUT is '${HSAKMT_1_LAYOUT}'; choose one of ${layouts}")
+endif()
+
+if(NOT CMAKE_BUILD_TYPE)
+	set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree is laid out like an installation, so the command finds its libraries in both.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings
+	-Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter
+	-fstack-protector-strong -fstack-clash-protection)
+add_link_options(LINKER:-z,relro,-z,now,-z,noexecstack)
+if(HSAKMT_WERROR)
+	add_compile_options(-Werror)
+endif()
+if(HSAKMT_SANITIZE)
+	add_compile_options(-fsanitize=${HSAKMT_SANITIZE} -fno-sanitize-recover=all
+		-fno-omit-frame-pointer)
+	add_link_options(-fsanitize=${HSAKMT_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(DRM REQUIRED IMPORTED_TARGET libdrm libdrm_amdgpu)
+pkg_check_modules(NUMA REQUIRED IMPORTED_TARGET numa)
+
+include_directories(include)
+
+foreach(part src tools/sim/machines tools/sim tools/hsakmt tests)
+	if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+		if(part STREQUAL tests)
+			enable_testing()
+		endif()
+		add_subdirectory(${part})
+	endif()
+endforeach()
+include(cmake_modules/Packaging.cmake OPTIONAL)
