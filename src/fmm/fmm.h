@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: MIT
+/* The memory manager: every address that a GPU can see. Functions return 0 or -errno. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "hsakmt/hsakmttypes.h"
+#include "topology/node_table.h"
+#include "util/config.h"
+
+struct fmm;
+
+/* Lifetime. The caller holds the lifecycle mutex. */
+
+struct fmm *fmm_create(uint32_t gpu_slots);
+
+/* Binds each GPU's address space and, the first time, lays out the apertures. */
+int fmm_attach(struct fmm *fmm, const struct node_table *nodes, const struct config *config);
+
+/* A GPU whose page cannot be mapped goes without. */
+void fmm_map_mmio(struct fmm *fmm);
+void fmm_unmap_mmio(struct fmm *fmm);
+
+/* In a forked child: gives up the parent's reserved addresses. Safe in a fork handler. */
+void fmm_forget_parent(struct fmm *fmm);
+
+enum fmm_heap {
+	FMM_HEAP_LDS,
+	FMM_HEAP_PRIVATE, /* VRAM that has no CPU addresses */
+	FMM_HEAP_SCRATCH,
+	FMM_HEAP_SVM,
+	FMM_HEAP_MMIO,
+};
+
+/* False if @gpu has no such heap. */
+bool fmm_heap(struct fmm *fmm, const struct node *gpu, enum fmm_heap heap, uint64_t *base,
+	      uint64_t *size);
+
+/* Allocation */
+
+struct fmm_request {
+	const struct node *node;
+	uint64_t address; /* 0 for any */
+	uint64_t size;
+	uint64_t alignment; /* 0 for the default */
+	HsaMemFlags flags;
+};
+
+/* Whether @request gets VRAM rather than host memory. */
+bool fmm_is_vram(struct fmm *fmm, const struct fmm_request *request);
+int fmm_alloc(struct fmm *fmm, const struct fmm_request *request, void **address);
+int fmm_alloc_scratch(struct fmm *fmm, const struct fmm_request *request, void **address);
+
+/* -ENOENT if nothing is there. A buffer that the driver will not free stays as it was. */
+int fmm_free(struct fmm *fmm, const void *address);
+
+/* Registration and mapping */
+
+/* Distinct GPUs. An empty list stands for the default ones. */
+struct gpu_list {
+	uint32_t count;
+	const struct node *gpus[MAX_GPUS];
+};
+
+/* Whether unknown addresses are left to the driver's SVM ranges. */
+bool fmm_uses_svm(struct fmm *fmm);
+
+/* -EEXIST for the library's own memory, -EALREADY if it is registered to other GPUs. */
+int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlags flags,
+		 const struct gpu_list *gpus);
+
+/* -ENOENT if nothing is registered there. */
+int fmm_deregister(struct fmm *fmm, const void *address);
+
+/*
+ * Sets @gpu_address only if it may differ from @address. -ENOENT if nothing is there, -ENXIO if
+ * there is an address without memory or memory without an address.
+ */
+int fmm_map(struct fmm *fmm, const void *address, uint64_t size, const struct gpu_list *gpus,
+	    uint64_t *gpu_address);
+int fmm_unmap(struct fmm *fmm, const void *address);
+
+/* Queries. These never wait for a system call. */
+
+int fmm_query(struct fmm *fmm, const void *address, HsaPointerInfo *info);
+
+/* The buffers at or below, and above, a GPU address. Type is HSA_POINTER_UNKNOWN for none. */
+void fmm_neighbours(struct fmm *fmm, uint64_t gpu_address, HsaPointerInfo *below,
+		    HsaPointerInfo *above);
+
+/* Buffers */
+
+int fmm_set_user_data(struct fmm *fmm, const void *address, void *data);
+
+/* Swaps the page at @address between the buffer's own and a private one, for AddressSanitizer. */
+int fmm_swap_page(struct fmm *fmm, const void *address, bool to_private);
+
+/* While the legacy debugger is registered, new scratch memory is visible to the CPU. */
+void fmm_set_debugged(struct fmm *fmm, const struct node *gpu, bool debugged);
+
+/* Sharing. -ENOENT if the range is not within one buffer. */
+
+int fmm_export_dmabuf(struct fmm *fmm, const void *address, uint64_t size, int *fd,
+		      uint64_t *offset);
+int fmm_import_dmabuf(struct fmm *fmm, int fd, const struct gpu_list *gpus, bool needs_address,
+		      HsaGraphicsResourceInfo *info);
+
+/* -ENOTTY on a mainline driver, -EBADMSG for a handle that no export made. */
+int fmm_export_ipc(struct fmm *fmm, const void *address, uint64_t size,
+		   HsaSharedMemoryHandle handle);
+int fmm_import_ipc(struct fmm *fmm, const HsaSharedMemoryHandle handle, const struct gpu_list *gpus,
+		   void **address, uint64_t *size);
+
+/* The library's own memory, which the caller of the API cannot free. */
+
+enum fmm_pool {
+	/* Mapped on the GPU: */
+	FMM_POOL_PINNED, /* uncached host memory; a NULL GPU means all of them */
+	FMM_POOL_VRAM,
+	FMM_POOL_PAGED, /* near the GPU */
+	/* Unknown to the driver and to queries: */
+	FMM_POOL_SVM,	/* aligned to 2 MiB, not inherited by children */
+	FMM_POOL_PLAIN, /* for a GPU that walks the CPU's page tables */
+};
+
+/* The memory is zeroed and its size rounded up to pages. */
+int fmm_alloc_internal(struct fmm *fmm, const struct node *gpu, enum fmm_pool pool, uint64_t size,
+		       void **address);
+
+/* Maps doorbells for the CPU and, if @for_gpus and the driver allows it, for GPUs. */
+int fmm_map_doorbells(struct fmm *fmm, const struct node *gpu, uint64_t size, uint64_t offset,
+		      bool for_gpus, void **address);
+
+/* Unmaps and frees either of the above. If the driver refuses, a later call tries again. */
+void fmm_free_internal(struct fmm *fmm, void *address);
+
+/* The driver's handle of the buffer at @address, or 0. */
+uint64_t fmm_handle(struct fmm *fmm, const void *address);

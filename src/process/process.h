@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: MIT
+/* The library's one piece of state, and the order in which its parts come and go. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "fmm/fmm.h"
+#include "kfd/kfd.h"
+#include "topology/topology.h"
+#include "util/config.h"
+
+/* It survives close, as the driver's side does. A forked child gets a new one. */
+struct process {
+	_Atomic(const struct node_table *) nodes;
+	struct fmm *fmm;
+
+	/* Under the lifecycle mutex: */
+	unsigned int open_count;
+	bool acquired;
+	struct config config;
+	struct snapshot *snapshot;
+	struct kfd_apertures apertures;
+	struct process *parent; /* abandoned, since another thread may have been changing it */
+};
+
+extern _Atomic(struct process *) open_process __attribute__((visibility("hidden")));
+
+/* NULL unless this process has the driver open. */
+static inline struct process *process_get(void)
+{
+	return kfd_connection.inherited ? NULL : open_process;
+}
+
+/* -EALREADY still counts as an open. -ENODEV if the driver or all its GPUs are out of reach. */
+int process_open(void);
+int process_close(void);
+
+/* -EINVAL for an unreadable gfx override. */
+int process_acquire(HsaSystemProperties *system);
+void process_release(void);
+
+/* Returns the open process with the lifecycle mutex held, or NULL without it. */
+struct process *process_lock(void);
+void process_unlock(void);
