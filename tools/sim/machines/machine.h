@@ -4,6 +4,17 @@
 
 #include <stddef.h>
 
+/* Where things are in a machine directory. */
+#define MACHINE_TOPOLOGY "sys/devices/virtual/kfd/kfd/topology"
+#define MACHINE_CPUS	 "sys/devices/system/cpu"
+#define MACHINE_NUMA	 "sys/devices/system/node"
+#define MACHINE_MODULE	 "sys/module/amdgpu"
+#define MACHINE_MANIFEST "machine"
+#define MACHINE_DENIALS	 "denials"
+
+/* The manifest's "format". It rises when an older reader would misread a directory. */
+#define MACHINE_FORMAT 1
+
 /*
  * Fills the empty directory @root with @machine, a built-in name or a directory, as @driver
  * ("1.11", "1.17" or "dkms") would show it. Returns 0, or -1 with the cause in @why.
@@ -13,3 +24,9 @@ int machine_build(const char *machine, const char *driver, const char *root, cha
 
 /* Deletes @root and all below it. */
 void machine_remove(const char *root);
+
+/* The driver nearest to the one that @machine was captured on; "1.17" for any other machine. */
+const char *machine_default_driver(const char *machine);
+
+/* The name of built-in machine number @index, or NULL past the last. */
+const char *machine_builtin(size_t index, const char **summary);

@@ -1,0 +1,3 @@
+add_library(hsakmt-machines STATIC catalog.c cpus.c devices.c generate.c import.c machine.c tree.c)
+target_include_directories(hsakmt-machines INTERFACE . ..)
+target_include_directories(hsakmt-machines PRIVATE ${DRM_INCLUDE_DIRS})
