@@ -96,6 +96,8 @@ static int create_state(void)
 		goto free_process;
 	}
 
+	queues_init(&process->queues, process->fmm);
+	events_init(&process->events, process->fmm);
 	state = process;
 	return 0;
 
@@ -221,6 +223,7 @@ void process_release(void)
 {
 	lock_after_any_clone();
 	if (state && !kfd_is_inherited()) {
+		queues_trim(&state->queues);
 		fmm_unmap_mmio(state->fmm);
 		state->acquired = false;
 	}

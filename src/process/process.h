@@ -4,8 +4,10 @@
 
 #include <stdatomic.h>
 
+#include "event/event.h"
 #include "fmm/fmm.h"
 #include "kfd/kfd.h"
+#include "queue/queue.h"
 #include "topology/topology.h"
 #include "util/config.h"
 
@@ -13,6 +15,8 @@
 struct process {
 	_Atomic(const struct node_table *) nodes;
 	struct fmm *fmm;
+	struct queues queues;
+	struct events events;
 
 	/* Under the lifecycle mutex: */
 	unsigned int open_count;

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: MIT
+#include "event/event_pool.h"
+
+#include "os/sys.h"
+
+/* An element rests while this many others are freed, so that a stale handle meets no new event. */
+#define QUARANTINE 64
+
+void event_pool_init(struct event_pool *pool)
+{
+	pthread_mutex_init(&pool->lock, NULL);
+}
+
+/* Only the pages in use cost memory. */
+static struct event *take_untouched(struct event_pool *pool)
+{
+	if (!pool->array) {
+		struct mapping mapping = { .size = EVENT_POOL_SIZE * sizeof(struct event),
+					   .prot = PROT_READ | PROT_WRITE };
+
+		if (sys_map(&mapping, -1))
+			return NULL;
+		pool->array = (struct event *)mapping.address;
+	}
+	return &pool->array[pool->touched++];
+}
+
+struct event *event_pool_take(struct event_pool *pool)
+{
+	struct event *event = NULL;
+
+	pthread_mutex_lock(&pool->lock);
+	if (pool->free_count <= QUARANTINE && pool->touched < EVENT_POOL_SIZE) {
+		event = take_untouched(pool);
+	} else if (pool->free_count) {
+		event = pool->oldest_free;
+		pool->oldest_free = event->next_free;
+		pool->free_count--;
+	}
+	pthread_mutex_unlock(&pool->lock);
+	return event;
+}
+
+void event_pool_give(struct event_pool *pool, struct event *event)
+{
+	pthread_mutex_lock(&pool->lock);
+	if (pool->free_count++)
+		pool->newest_free->next_free = event;
+	else
+		pool->oldest_free = event;
+	pool->newest_free = event;
+	pthread_mutex_unlock(&pool->lock);
+}

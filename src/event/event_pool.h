@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The memory of every HsaEvent. It is one array that is never freed, so any pointer can be checked
+ * without a lock, and a stale one is still safe to follow.
+ */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+#include "hsakmt/hsakmttypes.h"
+
+/* Four times the driver's limit on signal events, which are the only kind used in numbers. */
+#define EVENT_POOL_SIZE 16384
+
+struct event {
+	HsaEvent public;      /* its owner may write to it, so nothing here is trusted */
+	_Atomic uint64_t key; /* the true id and type; 0 unless the event is live */
+	struct event *next_free;
+};
+
+struct event_pool {
+	_Atomic(struct event *) array;
+	pthread_mutex_t lock;
+	uint32_t touched; /* those beyond have never been used */
+	uint32_t free_count;
+	struct event *oldest_free, *newest_free;
+};
+
+void event_pool_init(struct event_pool *pool);
+
+/* NULL if the pool is exhausted. */
+struct event *event_pool_take(struct event_pool *pool);
+void event_pool_give(struct event_pool *pool, struct event *event);
+
+/* Returns the element, live or not, whose public part is at @handle, or NULL. */
+static inline struct event *event_pool_find(struct event_pool *pool, const HsaEvent *handle)
+{
+	struct event *array = pool->array;
+	uintptr_t offset = (uintptr_t)handle - (uintptr_t)array;
+
+	if (!array || offset >= EVENT_POOL_SIZE * sizeof(*array) || offset % sizeof(*array))
+		return NULL;
+	return &array[offset / sizeof(*array)];
+}

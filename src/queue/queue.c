@@ -1,0 +1,330 @@
+// SPDX-License-Identifier: MIT
+#include "queue/queue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/log.h"
+#include "util/util.h"
+
+#define EOP_SIZE       (4 * KIB)
+#define TONGA_EOP_SIZE (32 * KIB)
+
+/* The driver wants these in a mapping of exactly one page, so queues cannot share one. */
+struct ring_pointers {
+	uint64_t write;
+	uint64_t read;
+};
+
+struct queue {
+	HSA_QUEUEID id; /* a serial number above the driver's id */
+	const struct node *gpu;
+	struct ring_pointers *pointers; /* NULL for AQL, whose creator has its own */
+	void *eop;			/* the GPU's list of pending end-of-pipe events */
+	char *save_area;
+	struct cwsr_layout layout;
+	uint32_t cu_mask_bits;
+	uint32_t cu_mask[KFD_MAX_CUS / 32];
+};
+
+/* Outlives a fork, so that a parent's id names nothing in its child. */
+static _Atomic HSA_QUEUEID last_serial;
+
+static uint32_t driver_id_of(HSA_QUEUEID id)
+{
+	return id % KFD_MAX_QUEUES;
+}
+
+void queues_init(struct queues *queues, struct fmm *fmm)
+{
+	queues->fmm = fmm;
+	pthread_mutex_init(&queues->lock, NULL);
+}
+
+void queues_trim(struct queues *queues)
+{
+	pthread_mutex_lock(&queues->lock);
+	for (size_t i = 0; i < ARRAY_SIZE(queues->doorbells); i++)
+		doorbell_trim(&queues->doorbells[i], queues->fmm);
+	pthread_mutex_unlock(&queues->lock);
+}
+
+static bool is_compute(uint32_t type)
+{
+	return type == KFD_IOC_QUEUE_TYPE_COMPUTE || type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL;
+}
+
+static uint32_t eop_size(uint32_t gfx, uint32_t type)
+{
+	if (!is_compute(type) || gfx < GFX(8, 0, 0))
+		return 0;
+	if (GFX_MAJOR(gfx) == 9 && GFX_MINOR(gfx) == 4 && type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL)
+		return 0;
+	return gfx == GFX_TONGA ? TONGA_EOP_SIZE : EOP_SIZE;
+}
+
+static void enable_all_cus(struct queue *queue)
+{
+	const HsaNodeProperties *props = &queue->gpu->props;
+	uint32_t cus = MIN(props->NumFComputeCores / MAX(props->NumSIMDPerCU, 1), KFD_MAX_CUS);
+
+	queue->cu_mask_bits = align_up(cus, 32);
+	for (uint32_t word = 0; word < cus / 32; word++)
+		queue->cu_mask[word] = UINT32_MAX;
+	if (cus % 32)
+		queue->cu_mask[cus / 32] = (1U << cus % 32) - 1;
+}
+
+static void queue_free(struct fmm *fmm, struct queue *queue)
+{
+	void *buffers[] = { queue->save_area, queue->eop, queue->pointers };
+
+	for (size_t i = 0; i < ARRAY_SIZE(buffers); i++)
+		if (buffers[i])
+			fmm_free_internal(fmm, buffers[i]);
+	free(queue);
+}
+
+static int alloc_buffers(struct fmm *fmm, struct queue *queue, uint32_t type,
+			 struct cwsr_alarm alarm)
+{
+	const struct node *gpu = queue->gpu;
+	uint32_t eop_bytes = eop_size(gpu->gfx, type);
+	void *memory;
+
+	if (type != KFD_IOC_QUEUE_TYPE_COMPUTE_AQL) {
+		if (fmm_alloc_internal(fmm, gpu, FMM_POOL_PINNED, page_size, &memory))
+			return -ENOBUFS;
+		queue->pointers = memory;
+	}
+	if (eop_bytes) {
+		if (fmm_alloc_internal(fmm, gpu, FMM_POOL_VRAM, eop_bytes, &memory))
+			return -ENOBUFS;
+		queue->eop = memory;
+	}
+	if (queue->layout.context_size) {
+		if (cwsr_alloc(fmm, gpu, &queue->layout, alarm, &memory))
+			return -ENOBUFS;
+		queue->save_area = memory;
+	}
+	return 0;
+}
+
+/* Hands @queue to the driver, and completes @resource. The caller holds the lock. */
+static int queue_start(struct queues *queues, struct queue *queue,
+		       const struct queue_request *request, HsaQueueResource *resource)
+{
+	const struct node *gpu = queue->gpu;
+	struct kfd_ioctl_create_queue_args args = {
+		.gpu_id = gpu->gpu_id,
+		.queue_type = request->type,
+		.sdma_engine_id = request->sdma_engine,
+		.ring_base_address = request->ring.address,
+		.ring_size = request->ring.size,
+		.queue_percentage = request->ring.percentage,
+		.queue_priority = request->ring.priority,
+		.write_pointer_address = resource->QueueWptrValue,
+		.read_pointer_address = resource->QueueRptrValue,
+		.eop_buffer_address = (uintptr_t)queue->eop,
+		.eop_buffer_size = eop_size(gpu->gfx, request->type),
+		.ctx_save_restore_address = (uintptr_t)queue->save_area,
+		.ctx_save_restore_size = queue->layout.context_size,
+		.ctl_stack_size = queue->layout.stack_size,
+	};
+	int err = kfd_queue_create(&args);
+	void *doorbell;
+	bool gone;
+
+	if (err)
+		return err;
+
+	if (args.queue_id >= KFD_MAX_QUEUES ||
+	    doorbell_get(&queues->doorbells[gpu->slot], queues->fmm, gpu, request->nodes->has_dgpu,
+			 args.queue_id, args.doorbell_offset, &doorbell)) {
+		kfd_queue_destroy(args.queue_id, &gone);
+		/* The GPU would fault on the memory of a queue that lives on. */
+		if (!gone)
+			*queue = (struct queue){ 0 };
+		return -ENXIO;
+	}
+
+	queue->id = ++last_serial * KFD_MAX_QUEUES + args.queue_id;
+	queues->by_driver_id[args.queue_id] = queue;
+	resource->QueueId = queue->id;
+	resource->Queue_DoorBell = doorbell;
+	return 0;
+}
+
+static int create_with_layout(struct queues *queues, const struct queue_request *request,
+			      const struct cwsr_layout *layout, HsaQueueResource *resource)
+{
+	struct cwsr_alarm alarm = { resource->ErrorReason, request->error_event_id };
+	struct queue *queue = calloc(1, sizeof(*queue));
+	HsaQueueResource result = *resource;
+	int err;
+
+	if (!queue)
+		return -ENOBUFS;
+	queue->gpu = request->gpu;
+	queue->layout = *layout;
+	enable_all_cus(queue);
+
+	err = alloc_buffers(queues->fmm, queue, request->type, alarm);
+	if (err)
+		goto free_queue;
+	if (queue->pointers) {
+		result.QueueWptrValue = (uintptr_t)&queue->pointers->write;
+		result.QueueRptrValue = (uintptr_t)&queue->pointers->read;
+	}
+
+	pthread_mutex_lock(&queues->lock);
+	err = queue_start(queues, queue, request, &result);
+	pthread_mutex_unlock(&queues->lock);
+	if (err)
+		goto free_queue;
+
+	*resource = result;
+	return 0;
+
+free_queue:
+	queue_free(queues->fmm, queue);
+	return err;
+}
+
+int queue_create(struct queues *queues, const struct queue_request *request,
+		 HsaQueueResource *resource)
+{
+	struct cwsr_layout layouts[CWSR_MAX_LAYOUTS] = { 0 };
+	int count = is_compute(request->type) ? cwsr_layouts(request->gpu, layouts) : 0;
+	int err = count < 0 ? count : create_with_layout(queues, request, &layouts[0], resource);
+
+	for (int i = 1; i < count && err == -EINVAL; i++)
+		err = create_with_layout(queues, request, &layouts[i], resource);
+	if (err)
+		log_error("cannot create a queue on node %u: %s", request->gpu->id, strerror(-err));
+	return err;
+}
+
+/* Returns the live queue with the lock held, or NULL without it. */
+static struct queue *queue_lock(struct queues *queues, HSA_QUEUEID id)
+{
+	struct queue *queue;
+
+	pthread_mutex_lock(&queues->lock);
+	queue = queues->by_driver_id[driver_id_of(id)];
+	if (queue && queue->id == id)
+		return queue;
+	pthread_mutex_unlock(&queues->lock);
+	return NULL;
+}
+
+int queue_destroy(struct queues *queues, HSA_QUEUEID id)
+{
+	struct queue *queue = queue_lock(queues, id);
+	bool gone;
+	int err;
+
+	if (!queue)
+		return -EBADR;
+
+	err = kfd_queue_destroy(driver_id_of(id), &gone);
+	if (gone) {
+		queues->by_driver_id[driver_id_of(id)] = NULL;
+		doorbell_put(&queues->doorbells[queue->gpu->slot]);
+	}
+	pthread_mutex_unlock(&queues->lock);
+
+	if (err)
+		log_error("destroying queue %u failed: %s", driver_id_of(id), strerror(-err));
+	if (gone)
+		queue_free(queues->fmm, queue);
+	return err;
+}
+
+int queue_update(struct queues *queues, HSA_QUEUEID id, const struct queue_ring *ring)
+{
+	int err;
+
+	if (!queue_lock(queues, id))
+		return -EBADR;
+	err = kfd_queue_update(driver_id_of(id), ring);
+	pthread_mutex_unlock(&queues->lock);
+	return err;
+}
+
+int queue_set_cu_mask(struct queues *queues, HSA_QUEUEID id, const uint32_t *mask, uint32_t bits)
+{
+	struct queue *queue = queue_lock(queues, id);
+	int err;
+
+	if (!queue)
+		return -EBADR;
+
+	err = kfd_queue_set_cu_mask(driver_id_of(id), mask, bits);
+	if (!err) {
+		/* @mask may be the very one that queue_get_info() lent out. */
+		memmove(queue->cu_mask, mask, bits / 8);
+		queue->cu_mask_bits = bits;
+	}
+	pthread_mutex_unlock(&queues->lock);
+	return err;
+}
+
+static int describe(struct queue *queue, HsaQueueInfo *info)
+{
+	uint32_t stack_used, data_used;
+	char *stack_end;
+	int err;
+
+	if (!queue->save_area)
+		return -ENODATA;
+	err = kfd_queue_wave_state(driver_id_of(queue->id), queue->save_area, &stack_used,
+				   &data_used);
+	if (err)
+		return err;
+
+	/* The control stack grows down from where the waves' data starts. */
+	stack_end = queue->save_area + queue->layout.stack_size;
+	*info = (HsaQueueInfo){
+		.NumCUAssigned = queue->cu_mask_bits,
+		.CUMaskInfo = queue->cu_mask,
+		.UserContextSaveArea = (void *)stack_end,
+		.SaveAreaSizeInBytes = data_used,
+		.ControlStackTop = (void *)(stack_end - stack_used),
+		.ControlStackUsedInBytes = stack_used,
+		.SaveAreaHeader = (void *)queue->save_area,
+	};
+	return 0;
+}
+
+int queue_get_info(struct queues *queues, HSA_QUEUEID id, HsaQueueInfo *info)
+{
+	struct queue *queue = queue_lock(queues, id);
+	int err;
+
+	if (!queue)
+		return -EBADR;
+	err = describe(queue, info);
+	pthread_mutex_unlock(&queues->lock);
+	return err;
+}
+
+int queue_alloc_gws(struct queues *queues, HSA_QUEUEID id, uint32_t count, uint32_t *first)
+{
+	int err;
+
+	if (!queue_lock(queues, id))
+		return -EBADR;
+	err = kfd_queue_alloc_gws(driver_id_of(id), count, first);
+	pthread_mutex_unlock(&queues->lock);
+	return err;
+}
+
+int queue_driver_id(struct queues *queues, HSA_QUEUEID id, uint32_t *driver_id)
+{
+	if (!queue_lock(queues, id))
+		return -EBADR;
+	*driver_id = driver_id_of(id);
+	pthread_mutex_unlock(&queues->lock);
+	return 0;
+}

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: MIT
+/* Queues, and the memory that the library keeps for each. Functions return 0 or -errno. */
+#pragma once
+
+#include <pthread.h>
+
+#include "kfd/queue.h"
+#include "queue/cwsr.h"
+#include "queue/doorbell.h"
+
+/*
+ * The lock is held across each queue ioctl, so that a driver's id is never sent after it has passed
+ * to another queue. That costs nothing: the driver runs a process's queue ioctls one at a time.
+ */
+struct queues {
+	struct fmm *fmm;
+	pthread_mutex_t lock;
+	struct queue *by_driver_id[KFD_MAX_QUEUES];
+	struct doorbell_page doorbells[MAX_GPUS]; /* by the GPU's slot */
+};
+
+void queues_init(struct queues *queues, struct fmm *fmm);
+
+/* Unmaps the doorbells of each GPU that has no queue. */
+void queues_trim(struct queues *queues);
+
+struct queue_request {
+	const struct node_table *nodes;
+	const struct node *gpu;
+	uint32_t type; /* KFD_IOC_QUEUE_TYPE_* */
+	uint32_t sdma_engine;
+	struct queue_ring ring;
+	uint32_t error_event_id;
+};
+
+/* -ENOBUFS if the queue's own memory is lacking. A failure leaves @resource as it was. */
+int queue_create(struct queues *queues, const struct queue_request *request,
+		 HsaQueueResource *resource);
+
+/* The rest give -EBADR for an @id that is no live queue's. Ids are never reused. */
+
+/* After -ETIME or -EIO the queue is gone all the same. */
+int queue_destroy(struct queues *queues, HSA_QUEUEID id);
+int queue_update(struct queues *queues, HSA_QUEUEID id, const struct queue_ring *ring);
+
+/* @bits is a multiple of 32, up to KFD_MAX_CUS. */
+int queue_set_cu_mask(struct queues *queues, HSA_QUEUEID id, const uint32_t *mask, uint32_t bits);
+
+/* -ENODATA if the queue has no save area. */
+int queue_get_info(struct queues *queues, HSA_QUEUEID id, HsaQueueInfo *info);
+int queue_alloc_gws(struct queues *queues, HSA_QUEUEID id, uint32_t count, uint32_t *first);
+
+/* The id by which the driver and debuggers know the queue. */
+int queue_driver_id(struct queues *queues, HSA_QUEUEID id, uint32_t *driver_id);
