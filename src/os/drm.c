@@ -20,11 +20,6 @@ static struct render_node {
 	struct drm_gpu gpu;
 } render_nodes[RENDER_MINORS];
 
-static bool is_shortage(int err)
-{
-	return err == -ENOMEM || err == -EMFILE || err == -ENFILE;
-}
-
 /*
  * libdrm keeps one device for each GPU, perhaps opened earlier by someone else, and ROCr maps
  * memory through it. Any descriptor but libdrm's would stand for another GPU address space.

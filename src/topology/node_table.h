@@ -8,17 +8,11 @@
 #include "hsakmt/hsakmttypes.h"
 #include "kfd/memory.h"
 #include "os/backend.h"
+#include "topology/gfx.h"
 
-/* gfx90a is GFX(9, 0, 10). These order as numbers. */
-#define GFX(major, minor, stepping) ((uint32_t)((major) << 16 | (minor) << 8 | (stepping)))
-#define GFX_MAJOR(gfx)		    ((gfx) >> 16)
-#define GFX_MINOR(gfx)		    ((gfx) >> 8 & 0xff)
-
-#define GFX_KAVERI  GFX(7, 0, 0)
-#define GFX_CARRIZO GFX(8, 0, 1)
-#define GFX_TONGA   GFX(8, 0, 2)
-
-#define NO_NODE UINT32_MAX
+#define MAX_NUMA_NODES 1024 /* the most that Linux can be configured for */
+#define MAX_NODES      (MAX_NUMA_NODES + MAX_GPUS)
+#define NO_NODE	       UINT32_MAX
 
 /* Plain data, zeroed before it is filled, so that two can be compared with memcmp. */
 struct node {

@@ -37,3 +37,9 @@ static inline bool is_power_of_two(uint64_t value)
 {
 	return value && is_aligned(value, value);
 }
+
+/* Whether @err says that the process ran out of something, rather than that its request was bad. */
+static inline bool is_shortage(int err)
+{
+	return err == -ENOMEM || err == -EMFILE || err == -ENFILE;
+}

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: MIT
+#include "api/topology.h"
+
+#include <string.h>
+
+/* Every GPU advertises this many heaps beyond its banks and its MMIO page, used or not. */
+#define FIXED_HEAPS 3
+
+/* Room beyond a node's heaps is zeroed, so a count above this is taken for a mistake. */
+#define MAX_HEAP_ROOM 1024
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtAcquireSystemProperties(HsaSystemProperties *SystemProperties)
+{
+	int err;
+
+	if (!SystemProperties)
+		return reply(process_get() ? HSAKMT_STATUS_INVALID_PARAMETER : STATUS_NOT_OPEN);
+
+	err = process_acquire(SystemProperties);
+	if (err == -ENODEV)
+		return reply(STATUS_NOT_OPEN);
+	return reply(err == -ENOMEM ? HSAKMT_STATUS_NO_MEMORY : status_or_error(err));
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtReleaseSystemProperties(void)
+{
+	process_release();
+	return reply(HSAKMT_STATUS_SUCCESS);
+}
+
+struct query {
+	struct process *process;
+	const struct node *node;
+	const struct node_details *details;
+};
+
+/* On success, holds the lifecycle mutex until query_end(). */
+static HSAKMT_STATUS query_begin(struct query *query, HSAuint32 node_id, const void *result)
+{
+	const struct snapshot *snapshot;
+
+	if (!result)
+		return HSAKMT_STATUS_INVALID_PARAMETER;
+	query->process = process_lock();
+	if (!query->process)
+		return STATUS_NOT_OPEN;
+
+	snapshot = query->process->snapshot;
+	if (!query->process->acquired || node_id >= snapshot->system.NumNodes) {
+		process_unlock();
+		return HSAKMT_STATUS_INVALID_NODE_UNIT;
+	}
+	query->node = &snapshot->nodes[node_id];
+	query->details = &snapshot->details[node_id];
+	return HSAKMT_STATUS_SUCCESS;
+}
+
+static HSAKMT_STATUS query_end(HSAKMT_STATUS status)
+{
+	process_unlock();
+	return status;
+}
+
+/* Describes one of the address ranges that follow a GPU's banks. False if it has no such heap. */
+static bool describe_heap(const struct query *query, enum fmm_heap heap, HsaMemoryProperties *bank)
+{
+	static const HSA_HEAPTYPE types[] = {
+		[FMM_HEAP_LDS] = HSA_HEAPTYPE_GPU_LDS,
+		[FMM_HEAP_PRIVATE] = HSA_HEAPTYPE_FRAME_BUFFER_PRIVATE,
+		[FMM_HEAP_SCRATCH] = HSA_HEAPTYPE_GPU_SCRATCH,
+		[FMM_HEAP_SVM] = HSA_HEAPTYPE_DEVICE_SVM,
+		[FMM_HEAP_MMIO] = HSA_HEAPTYPE_MMIO_REMAP,
+	};
+	const struct node *gpu = query->node;
+	uint64_t base, size;
+
+	if (!gpu->gpu_id || !fmm_heap(query->process->fmm, gpu, heap, &base, &size))
+		return false;
+	if (heap == FMM_HEAP_SVM && !node_shares_addresses(query->process->nodes, gpu))
+		return false;
+	if (heap == FMM_HEAP_LDS)
+		size = gpu->props.LDSSizeInKB * KIB;
+	/* Every later GPU has its VRAM among the driver's banks. */
+	if (heap == FMM_HEAP_PRIVATE) {
+		size = gpu->props.LocalMemSize;
+		if (gpu->gfx != GFX_KAVERI || !size)
+			return false;
+	}
+
+	*bank = (HsaMemoryProperties){ .HeapType = types[heap],
+				       .SizeInBytes = size,
+				       .VirtualBaseAddress = base };
+	return true;
+}
+
+HSAKMT_STATUS api_node_properties(HSAuint32 node_id, HsaNodeProperties *props,
+				  uint32_t *array_count)
+{
+	HsaMemoryProperties mmio;
+	struct query query;
+	HSAKMT_STATUS status = query_begin(&query, node_id, props);
+
+	if (status)
+		return status;
+
+	*props = query.node->props;
+	if (query.node->gpu_id)
+		props->NumMemoryBanks += FIXED_HEAPS + describe_heap(&query, FMM_HEAP_MMIO, &mmio);
+	if (!query.process->config.use_svm)
+		props->Capability.ui32.SVMAPISupported = 0;
+	if (array_count)
+		*array_count = query.details->array_count;
+	return query_end(HSAKMT_STATUS_SUCCESS);
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeProperties(HSAuint32 NodeId, HsaNodeProperties *NodeProperties)
+{
+	return reply(api_node_properties(NodeId, NodeProperties, NULL));
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeMemoryProperties(HSAuint32 NodeId, HSAuint32 NumBanks,
+						      HsaMemoryProperties *MemoryProperties)
+{
+	struct query query;
+	HSAKMT_STATUS status = query_begin(&query, NodeId, MemoryProperties);
+	uint32_t used;
+
+	if (status)
+		return reply(status);
+	if (NumBanks > MAX_HEAP_ROOM)
+		return reply(query_end(HSAKMT_STATUS_INVALID_PARAMETER));
+
+	used = MIN(NumBanks, query.node->props.NumMemoryBanks);
+	memset(MemoryProperties, 0, NumBanks * sizeof(*MemoryProperties));
+	memcpy(MemoryProperties, query.details->banks, used * sizeof(*MemoryProperties));
+	for (enum fmm_heap heap = FMM_HEAP_LDS; heap <= FMM_HEAP_MMIO && used < NumBanks; heap++)
+		used += describe_heap(&query, heap, &MemoryProperties[used]);
+	return reply(query_end(HSAKMT_STATUS_SUCCESS));
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeCacheProperties(HSAuint32 NodeId, HSAuint32 ProcessorId,
+						     HSAuint32 NumCaches,
+						     HsaCacheProperties *CacheProperties)
+{
+	struct query query;
+	HSAKMT_STATUS status = query_begin(&query, NodeId, CacheProperties);
+
+	if (status)
+		return reply(status);
+	if (NumCaches > query.node->props.NumCaches)
+		return reply(query_end(HSAKMT_STATUS_INVALID_PARAMETER));
+
+	for (uint32_t i = 0; i < NumCaches; i++)
+		cache_expand(&query.details->caches[i], &CacheProperties[i]);
+	return reply(query_end(HSAKMT_STATUS_SUCCESS));
+}
+
+HSAKMT_STATUS api_link_properties(HSAuint32 node_id, HSAuint32 count, void *array,
+				  link_writer *write)
+{
+	struct query query;
+	HSAKMT_STATUS status = query_begin(&query, node_id, array);
+
+	if (status)
+		return status;
+	if (count > query.node->props.NumIOLinks)
+		return query_end(HSAKMT_STATUS_INVALID_PARAMETER);
+
+	for (uint32_t i = 0; i < count; i++)
+		write(array, i, &query.details->links[i]);
+	return query_end(HSAKMT_STATUS_SUCCESS);
+}
+
+static void write_link(void *array, uint32_t index, const HsaIoLinkProperties *link)
+{
+	((HsaIoLinkProperties *)array)[index] = *link;
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeIoLinkProperties(HSAuint32 NodeId, HSAuint32 NumIoLinks,
+						      HsaIoLinkProperties *IoLinkProperties)
+{
+	return reply(api_link_properties(NodeId, NumIoLinks, IoLinkProperties, write_link));
+}

@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: MIT
+/* The two queries whose structures have changed, for each layout's entry point to call. */
+#pragma once
+
+#include "api/api.h"
+
+/* Stores link number @index in the caller's @array. */
+typedef void link_writer(void *array, uint32_t index, const HsaIoLinkProperties *link);
+
+/* @array_count, unless NULL, gets the number of shader arrays. */
+HSAKMT_STATUS api_node_properties(HSAuint32 node_id, HsaNodeProperties *props,
+				  uint32_t *array_count);
+HSAKMT_STATUS api_link_properties(HSAuint32 node_id, HSAuint32 count, void *array,
+				  link_writer *write);

@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: MIT
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "os/file.h"
+#include "topology/cpuset.h"
+#include "topology/links.h"
+#include "topology/reader.h"
+#include "topology/scan.h"
+#include "util/log.h"
+
+#define MAX_ATTEMPTS 16
+
+/* For a file without which there is no topology at all. */
+static int fail(const char *root, const char *file, int err)
+{
+	if (is_shortage(err))
+		return err;
+	finding_report(FINDING_DAMAGED_TOPOLOGY, NULL, "cannot read %s/%s: %s", root, file,
+		       err == -EBADMSG ? "not a number" : strerror(-err));
+	return -EIO;
+}
+
+static int read_generation(const struct reader *reader, uint32_t *generation)
+{
+	int err = read_number(reader->root, "generation_id", generation);
+
+	return err ? fail(reader->snapshot->root, "generation_id", err) : 0;
+}
+
+/* These only name the firmware, so a machine can do without them. */
+static int read_platform(struct reader *reader)
+{
+	int err = file_read(reader->root, "system_properties", reader->text, sizeof(reader->text));
+
+	if (is_shortage(err))
+		return err;
+	if (err || props_parse_system(reader->text, &reader->snapshot->system))
+		log_warning("cannot read %s/system_properties", reader->snapshot->root);
+	return 0;
+}
+
+static int note_node(const char *name, void *sysfs_ids)
+{
+	uint32_t id;
+
+	if (!scan_u32(&name, &id) || *name)
+		return 0;
+	if (id >= MAX_NODES)
+		return -ERANGE;
+	cpuset_add(sysfs_ids, id);
+	return 0;
+}
+
+static int read_nodes(struct reader *reader)
+{
+	struct snapshot *snapshot = reader->snapshot;
+	struct cpuset sysfs_ids = { 0 };
+	int err = file_list(reader->root, "nodes", note_node, &sysfs_ids);
+	uint32_t room = cpuset_count(&sysfs_ids);
+
+	if (err || !room)
+		return fail(snapshot->root, "nodes", err ? err : -ENODATA);
+
+	snapshot->nodes = calloc(room, sizeof(*snapshot->nodes));
+	snapshot->details = calloc(room, sizeof(*snapshot->details));
+	if (!snapshot->nodes || !snapshot->details)
+		return -ENOMEM;
+
+	cpuset_for_each(sysfs_id, &sysfs_ids) {
+		err = node_read(reader, sysfs_id);
+		if (err < 0)
+			return err;
+	}
+	return 0;
+}
+
+/* Whether enough is left to be of use. What is not left has been reported. */
+static int check_remains(const struct reader *reader)
+{
+	const struct snapshot *snapshot = reader->snapshot;
+	bool has_cpu = false, has_gpu = false;
+
+	for (uint32_t id = 0; id < snapshot->system.NumNodes; id++) {
+		has_cpu |= snapshot->nodes[id].props.NumCPUCores != 0;
+		has_gpu |= snapshot->nodes[id].gpu_id != 0;
+	}
+	if (reader->saw_denial && !has_gpu)
+		return -EACCES;
+	return reader->saw_damage && !has_cpu ? -EIO : 0;
+}
+
+/* -EAGAIN if the driver changed the topology meanwhile. */
+static int read_driver(struct reader *reader)
+{
+	uint32_t generation;
+	int err;
+
+	err = read_generation(reader, &reader->snapshot->generation);
+	if (!err)
+		err = read_platform(reader);
+	if (!err)
+		err = read_nodes(reader);
+	if (!err)
+		err = read_generation(reader, &generation);
+	if (err)
+		return err;
+	return generation == reader->snapshot->generation ? check_remains(reader) : -EAGAIN;
+}
+
+static int complete(struct reader *reader)
+{
+	struct snapshot *snapshot = reader->snapshot;
+	int err;
+
+	links_renumber(snapshot);
+	err = reader->has_p2p_links ? 0 : links_add_indirect(snapshot);
+	if (!err)
+		err = cpus_describe(reader);
+	if (err)
+		return err;
+
+	links_find_neighbours(snapshot);
+	overrides_report(&snapshot->overrides, snapshot->nodes, snapshot->system.NumNodes);
+	snapshot->bad_override = snapshot->overrides.unreadable[0];
+	return 0;
+}
+
+static int fill(struct snapshot *snapshot, const struct kfd_apertures *apertures)
+{
+	struct reader *reader = calloc(1, sizeof(*reader));
+	int err;
+
+	if (!reader)
+		return -ENOMEM;
+	reader->snapshot = snapshot;
+	reader->apertures = apertures;
+	reader->root = file_open_dir(AT_FDCWD, snapshot->root);
+	if (reader->root < 0) {
+		err = fail(snapshot->root, "", reader->root);
+		goto free_reader;
+	}
+
+	overrides_read(&snapshot->overrides);
+	err = read_driver(reader);
+	if (!err)
+		err = complete(reader);
+
+	file_close(reader->root);
+free_reader:
+	free(reader);
+	return err;
+}
+
+int snapshot_take(const char *root, const struct kfd_apertures *apertures,
+		  struct snapshot **snapshot)
+{
+	for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+		struct snapshot *fresh = calloc(1, sizeof(*fresh));
+		int err;
+
+		if (!fresh)
+			return -ENOMEM;
+		fresh->root = root;
+		err = fill(fresh, apertures);
+		if (!err) {
+			*snapshot = fresh;
+			return 0;
+		}
+		snapshot_free(fresh);
+		if (err != -EAGAIN)
+			return err;
+	}
+
+	finding_report(FINDING_DRIVER_FAILED, "try again once no GPU is being added or partitioned",
+		       "%s keeps changing", root);
+	return -EAGAIN;
+}
+
+bool snapshot_is_current(const struct snapshot *snapshot)
+{
+	struct overrides overrides;
+	char path[PATH_MAX];
+	uint32_t generation;
+
+	overrides_read(&overrides);
+	snprintf(path, sizeof(path), "%s/generation_id", snapshot->root);
+	return !memcmp(&overrides, &snapshot->overrides, sizeof(overrides)) &&
+	       !read_number(AT_FDCWD, path, &generation) && generation == snapshot->generation;
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+	if (!snapshot)
+		return;
+	for (uint32_t id = 0; id < snapshot->system.NumNodes; id++)
+		node_details_free(&snapshot->details[id]);
+	free(snapshot->details);
+	free(snapshot->nodes);
+	free(snapshot);
+}
