@@ -32,3 +32,10 @@ static inline HSAKMT_STATUS status_or_error(int err)
 {
 	return err ? HSAKMT_STATUS_ERROR : HSAKMT_STATUS_SUCCESS;
 }
+
+/* The same for a feature that the driver or the GPU may lack. */
+static inline HSAKMT_STATUS status_of_optional(int err)
+{
+	return err == -ENOTTY || err == -EOPNOTSUPP ? HSAKMT_STATUS_NOT_SUPPORTED
+						    : status_or_error(err);
+}

@@ -40,6 +40,11 @@ void sys_close(int fd)
 	close(fd);
 }
 
+void sys_close_on_exec(int fd)
+{
+	fcntl(fd, F_SETFD, FD_CLOEXEC);
+}
+
 bool sys_address_space_is_limited(void)
 {
 	struct rlimit limit;

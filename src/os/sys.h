@@ -14,6 +14,7 @@ extern uint64_t page_size __attribute__((visibility("hidden")));
 void sys_init(void);
 pid_t sys_pid(void);
 void sys_close(int fd);
+void sys_close_on_exec(int fd);
 bool sys_address_space_is_limited(void);
 
 enum placement {

@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "debug/counters.h"
 #include "event/event.h"
 #include "fmm/fmm.h"
 #include "kfd/kfd.h"
@@ -15,6 +16,7 @@
 struct process {
 	_Atomic(const struct node_table *) nodes;
 	struct fmm *fmm;
+	atomic_uint runtime_capabilities; /* as the driver last gave them */
 	struct queues queues;
 	struct events events;
 
@@ -24,6 +26,7 @@ struct process {
 	struct config config;
 	struct snapshot *snapshot;
 	struct kfd_apertures apertures;
+	struct counters counters;
 	struct process *parent; /* abandoned, since another thread may have been changing it */
 };
 

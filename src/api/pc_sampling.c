@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: MIT
+#include "api/api.h"
+
+#include "kfd/profile.h"
+
+static HSAKMT_STATUS sampling_status(int err)
+{
+	switch (err) {
+	case -EINVAL:
+		return HSAKMT_STATUS_INVALID_PARAMETER;
+	case -ENOSPC:
+		return HSAKMT_STATUS_BUFFER_TOO_SMALL;
+	case -ENOMEM:
+		return HSAKMT_STATUS_NO_MEMORY;
+	case -EBUSY:
+		return HSAKMT_STATUS_UNAVAILABLE;
+	case -EALREADY:
+	case -EEXIST:
+		/* ROCr turns this into HSA_STATUS_ERROR_RESOURCE_BUSY. */
+		return HSAKMT_STATUS_KERNEL_ALREADY_OPENED;
+	default:
+		return status_of_optional(err);
+	}
+}
+
+/* The version cannot tell: mainline has reached the same numbers without the ioctl. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingSupport(void)
+{
+	const struct process *process = process_get();
+	const struct node_table *nodes;
+	uint32_t count = 0;
+	int err;
+
+	if (!process)
+		return reply(STATUS_NOT_OPEN);
+
+	nodes = process->nodes;
+	err = nodes->gpu_count ? kfd_sampling_methods(nodes->gpus[0]->gpu_id, NULL, &count)
+			       : -ENOTTY;
+	/* A refusal that concerns this GPU or this moment still shows that the driver has it. */
+	if (err == -EOPNOTSUPP || err == -EBUSY || err == -ENOSPC)
+		err = 0;
+	return reply(status_of_optional(err));
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingQueryCapabilities(HSAuint32 NodeId, void *sample_info,
+							  HSAuint32 sample_info_sz,
+							  HSAuint32 *sz_needed)
+{
+	struct process *process;
+	const struct node *gpu;
+	HSAKMT_STATUS status = api_gpu(NodeId, &process, &gpu);
+
+	if (status)
+		return reply(status);
+	if (!sz_needed)
+		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
+
+	*sz_needed = sample_info_sz;
+	return reply(sampling_status(kfd_sampling_methods(gpu->gpu_id, sample_info, sz_needed)));
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingCreate(HSAuint32 node_id, HsaPcSamplingInfo *sample_info,
+					       HsaPcSamplingTraceId *traceId)
+{
+	struct process *process;
+	const struct node *gpu;
+	HSAKMT_STATUS status = api_gpu(node_id, &process, &gpu);
+
+	if (status)
+		return reply(status);
+	if (!sample_info || !traceId)
+		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
+	return reply(sampling_status(kfd_sampling_create(gpu->gpu_id, sample_info, traceId)));
+}
+
+static HSAKMT_STATUS control(HSAuint32 node_id, HsaPcSamplingTraceId trace_id,
+			     enum kfd_ioctl_pc_sample_op op)
+{
+	struct process *process;
+	const struct node *gpu;
+	HSAKMT_STATUS status = api_gpu(node_id, &process, &gpu);
+
+	if (status)
+		return status;
+	if (!trace_id)
+		return HSAKMT_STATUS_INVALID_HANDLE;
+	return sampling_status(kfd_sampling_control(gpu->gpu_id, trace_id, op));
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingDestroy(HSAuint32 NodeId, HsaPcSamplingTraceId traceId)
+{
+	HSAKMT_STATUS status = control(NodeId, traceId, KFD_IOCTL_PCS_OP_STOP);
+
+	if (status == HSAKMT_STATUS_SUCCESS || status == HSAKMT_STATUS_KERNEL_ALREADY_OPENED)
+		status = control(NodeId, traceId, KFD_IOCTL_PCS_OP_DESTROY);
+	return reply(status);
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingStart(HSAuint32 NodeId, HsaPcSamplingTraceId traceId)
+{
+	HSAKMT_STATUS status = control(NodeId, traceId, KFD_IOCTL_PCS_OP_START);
+
+	return reply(status == HSAKMT_STATUS_NO_MEMORY ? HSAKMT_STATUS_OUT_OF_RESOURCES : status);
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingStop(HSAuint32 NodeId, HsaPcSamplingTraceId traceId)
+{
+	return reply(control(NodeId, traceId, KFD_IOCTL_PCS_OP_STOP));
+}

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: MIT
+/* Which performance counters each family of GPUs has. */
+#pragma once
+
+#include "topology/node_table.h"
+
+/* A counter's BlockIndex, so part of the ABI. */
+enum counter_block {
+	BLOCK_CB,
+	BLOCK_CPC,
+	BLOCK_CPF,
+	BLOCK_CPG,
+	BLOCK_DB,
+	BLOCK_GDS,
+	BLOCK_GRBM,
+	BLOCK_GRBMSE,
+	BLOCK_IA,
+	BLOCK_MC,
+	BLOCK_PASC,
+	BLOCK_PASU,
+	BLOCK_SPI,
+	BLOCK_SRBM,
+	BLOCK_SQ,
+	BLOCK_SX,
+	BLOCK_TA,
+	BLOCK_TCA,
+	BLOCK_TCC,
+	BLOCK_TCP,
+	BLOCK_TCS,
+	BLOCK_TD,
+	BLOCK_VGT,
+	BLOCK_WD,
+	BLOCK_IOMMU, /* the only one that the kernel can read */
+	BLOCK_COUNT
+};
+
+#define MAX_COUNTER_ID 1023
+
+struct block_counters {
+	uint32_t slots; /* how many can count at once; 0 if there is no such block */
+	bool has_id[MAX_COUNTER_ID + 1];
+};
+
+bool counter_tables_cover(const struct node *gpu);
+
+/* Describes one of the GPU's own blocks, which are those before BLOCK_IOMMU. */
+void counter_tables_read(const struct node *gpu, enum counter_block block,
+			 struct block_counters *counters);
+
+const HSA_UUID *counter_block_uuid(enum counter_block block);

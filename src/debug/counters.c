@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: MIT
+#include "debug/counters.h"
+
+#include <stdlib.h>
+
+#include "debug/counter_tables.h"
+#include "debug/iommu.h"
+#include "util/util.h"
+
+/* The structures end in arrays that are declared with one element, but have any number. */
+
+static HsaCounterBlockProperties *first_block(const HsaCounterProperties *properties)
+{
+	return (void *)((const char *)properties + offsetof(HsaCounterProperties, Blocks));
+}
+
+static HsaCounter *first_counter(const HsaCounterBlockProperties *block)
+{
+	return (void *)((const char *)block + offsetof(HsaCounterBlockProperties, Counters));
+}
+
+static HsaCounterBlockProperties *next_block(const HsaCounterBlockProperties *block)
+{
+	return (void *)(first_counter(block) + block->NumCounters);
+}
+
+static uint32_t count_ids(const struct block_counters *source)
+{
+	uint32_t count = 0;
+
+	for (uint32_t id = 0; source->slots && id <= MAX_COUNTER_ID; id++)
+		count += source->has_id[id];
+	return count;
+}
+
+static void fill_block(HsaCounterBlockProperties *block, enum counter_block index,
+		       const struct block_counters *source)
+{
+	HsaCounter *next = first_counter(block);
+	HsaCounter counter = {
+		.Type = index == BLOCK_IOMMU ? HSA_PROFILE_TYPE_PRIVILEGED_IMMEDIATE
+					     : HSA_PROFILE_TYPE_NONPRIV_IMMEDIATE,
+		.CounterSizeInBits = 64,
+		.CounterMask = UINT64_MAX,
+		.Flags.ui32.Global = 1,
+		.BlockIndex = index,
+	};
+
+	block->BlockId = *counter_block_uuid(index);
+	block->NumCounters = count_ids(source);
+	block->NumConcurrent = source->slots;
+	for (; counter.CounterId <= MAX_COUNTER_ID; counter.CounterId++)
+		if (source->has_id[counter.CounterId])
+			*next++ = counter;
+}
+
+static HsaCounterProperties *lay_out(const struct block_counters sources[BLOCK_COUNT])
+{
+	size_t size = sizeof(HsaCounterProperties);
+	HsaCounterProperties *properties;
+	HsaCounterBlockProperties *block;
+
+	for (int i = 0; i < BLOCK_COUNT; i++)
+		size += offsetof(HsaCounterBlockProperties, Counters) +
+			count_ids(&sources[i]) * sizeof(HsaCounter);
+	properties = calloc(1, size);
+	if (!properties)
+		return NULL;
+
+	block = first_block(properties);
+	for (int i = 0; i < BLOCK_COUNT; i++) {
+		if (!count_ids(&sources[i]))
+			continue;
+		fill_block(block, i, &sources[i]);
+		properties->NumBlocks++;
+		properties->NumConcurrent += block->NumConcurrent;
+		block = next_block(block);
+	}
+	return properties;
+}
+
+static HsaCounterProperties *create_properties(const struct node *gpu)
+{
+	struct block_counters *sources = calloc(BLOCK_COUNT, sizeof(*sources));
+	HsaCounterProperties *properties;
+
+	if (!sources)
+		return NULL;
+	for (int i = 0; i < BLOCK_IOMMU; i++)
+		counter_tables_read(gpu, i, &sources[i]);
+	iommu_read_counters(&sources[BLOCK_IOMMU]);
+	properties = lay_out(sources);
+	free(sources);
+	return properties;
+}
+
+int counters_describe(struct counters *counters, const struct node *gpu,
+		      HsaCounterProperties **properties)
+{
+	HsaCounterProperties **kept = &counters->properties[gpu->slot];
+
+	if (!counter_tables_cover(gpu))
+		return -EOPNOTSUPP;
+	if (!*kept)
+		*kept = create_properties(gpu);
+	if (!*kept)
+		return -ENOMEM;
+	*properties = *kept;
+	return 0;
+}
+
+uint32_t counters_block_slots(const HsaCounterProperties *properties, uint32_t block_index)
+{
+	const HsaCounterBlockProperties *block = first_block(properties);
+
+	for (uint32_t i = 0; i < properties->NumBlocks; i++, block = next_block(block))
+		if (first_counter(block)->BlockIndex == block_index)
+			return block->NumConcurrent;
+	return 0;
+}

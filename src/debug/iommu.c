@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: MIT
+#include "debug/iommu.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kfd/kfd.h"
+#include "os/file.h"
+#include "util/util.h"
+
+#define PMU "/sys/bus/event_source/devices/amd_iommu_0"
+
+/* Reads the file @name in @dir, which holds @prefix and a number. Returns that, or -errno. */
+static int read_number(const char *dir, const char *name, const char *prefix)
+{
+	char path[PATH_MAX], text[64], *end;
+	const char *digits = text + strlen(prefix);
+	unsigned long value;
+	int err;
+
+	if (snprintf(path, sizeof(path), "%s/%s", dir, name) >= (int)sizeof(path))
+		return -ENAMETOOLONG;
+	err = file_read(AT_FDCWD, path, text, sizeof(text));
+	if (err < 0)
+		return err;
+	if (strncmp(text, prefix, strlen(prefix)) != 0)
+		return -EINVAL;
+	value = strtoul(digits, &end, 0);
+	return end == digits || value > INT_MAX ? -EINVAL : (int)value;
+}
+
+static int add_event(const char *name, void *data)
+{
+	struct block_counters *counters = data;
+	int id = read_number(PMU "/events", name, "csource=");
+
+	if (id >= 0 && id <= MAX_COUNTER_ID)
+		counters->has_id[id] = true;
+	return 0;
+}
+
+void iommu_read_counters(struct block_counters *counters)
+{
+	int slots = read_number(kfd_connection.info.topology_root,
+				"nodes/0/perf/iommu/max_concurrent", "");
+
+	*counters = (struct block_counters){ 0 };
+	if (slots > 0 && !file_list(AT_FDCWD, PMU "/events", add_event, counters))
+		counters->slots = slots;
+}
+
+int iommu_pmu_type(void)
+{
+	return read_number(PMU, "type", "");
+}

@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: MIT
+/* The IOMMU's counters, which the driver advertises on APUs until Linux 6.5. */
+#pragma once
+
+#include "debug/counter_tables.h"
+
+/* Leaves the block empty unless both the driver and perf know it. */
+void iommu_read_counters(struct block_counters *counters);
+
+/* The IOMMU's type for perf_open(), or -errno. */
+int iommu_pmu_type(void);

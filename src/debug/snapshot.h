@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: MIT
+/* What a process that debugs itself can learn of its GPUs and queues, as for a core dump. */
+#pragma once
+
+#include "kfd/debug.h"
+
+/* The caller frees @entries, which is never NULL after a success. */
+struct debug_snapshot {
+	void *entries;
+	uint32_t count;
+	uint32_t entry_size;
+};
+
+int debug_snapshot_devices(struct debug_snapshot *snapshot);
+
+/* Suspended queues stay so until the debugger resumes them or detaches. */
+int debug_snapshot_queues(struct debug_snapshot *snapshot, bool suspend);
