@@ -35,3 +35,12 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtGetVersion(HsaVersionInfo *VersionInfo)
 	VersionInfo->KernelInterfaceMinorVersion = kfd_connection.version.minor_version;
 	return reply(HSAKMT_STATUS_SUCCESS);
 }
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtModelEnabled(bool *enable)
+{
+	if (!enable)
+		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
+
+	*enable = process_get() && backend == &model_backend;
+	return reply(HSAKMT_STATUS_SUCCESS);
+}

@@ -9,7 +9,7 @@ int backend_open(struct backend_info *info)
 	int err;
 
 	if (!chosen)
-		chosen = &native_backend;
+		chosen = model_is_requested() ? &model_backend : &native_backend;
 
 	err = chosen->open(info);
 	if (!err && !backend)

@@ -34,7 +34,10 @@ struct backend {
 	void (*forget_parent)(void);
 };
 
-extern const struct backend native_backend;
+extern const struct backend native_backend, model_backend;
+
+/* Whether HSA_MODEL_TOPOLOGY is set. */
+bool model_is_requested(void);
 
 /* The one in use: set by the first backend_open() that succeeds. */
 extern const struct backend *backend __attribute__((visibility("hidden")));
