@@ -16,12 +16,9 @@ enum queue_buffer {
 	QUEUE_BUFFERS
 };
 
-struct ring;
-
 struct queue {
 	struct sim_queue state;
 	struct gpu *gpu;
-	struct ring *ring; /* the engine's side */
 	struct mapping *pinned[QUEUE_BUFFERS];
 	uint64_t svm_save_area_size; /* 0 unless the driver holds the save area as an SVM range */
 	uint32_t place; /* among its GPU's hardware queues; from gfx9 also its doorbell */

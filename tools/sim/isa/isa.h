@@ -71,8 +71,8 @@ struct isa_env {
 	 * hold until the isa_*() call that asked returns.
 	 */
 	void *(*translate)(void *context, uint64_t page, unsigned int access, uint64_t *length);
-	/* s_sendmsg(MSG_INTERRUPT). @payload is M0: an event id, or exceptions << 10 | doorbell. */
-	void (*interrupt)(void *context, uint32_t payload);
+	/* s_sendmsg(MSG_INTERRUPT) with M0: an event id; if @privileged, maybe exceptions << 10. */
+	void (*interrupt)(void *context, uint32_t payload, bool privileged);
 	/* The GPU's clock counter, for s_memtime and s_memrealtime. */
 	uint64_t (*clock)(void *context);
 
