@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: MIT
+/* Turns the two kinds of dispatch packet into a struct kernel, as the command processor does. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "access.h"
+#include "number.h"
+
+#define LDS_GRANULE	512
+#define SCRATCH_GRANULE 1024
+#define CODE_ALIGNMENT	256
+
+/* Counted from ISA_COMPUTE_REG_BASE */
+enum compute_register {
+	COMPUTE_START_X = 0x04,
+	COMPUTE_NUM_THREAD_X = 0x07,
+	COMPUTE_PGM_LO = 0x0c,
+	COMPUTE_PGM_HI = 0x0d,
+	COMPUTE_PGM_RSRC1 = 0x12,
+	COMPUTE_PGM_RSRC2 = 0x13,
+	COMPUTE_TMPRING_SIZE = 0x18,
+	COMPUTE_USER_DATA_0 = 0x40,
+};
+
+#define COMPUTE_USER_DATA_REGS 16
+
+#define INITIATOR_PARTIAL_GROUPS    (1U << 1)
+#define INITIATOR_START_AT_ZERO	    (1U << 2)
+#define INITIATOR_THREAD_DIMENSIONS (1U << 5)
+
+struct aql_dispatch {
+	uint16_t header;
+	uint16_t setup;
+	uint16_t group_size[3];
+	uint16_t reserved;
+	uint32_t grid_size[3];
+	uint32_t private_bytes;
+	uint32_t group_bytes;
+	uint64_t descriptor;
+	uint64_t arguments;
+};
+
+/* The older, 256-byte amd_kernel_code_t has these fields in the same places. */
+struct kernel_descriptor {
+	uint8_t unused0[16];
+	int64_t entry_offset;
+	uint8_t unused1[24];
+	uint32_t rsrc1;
+	uint32_t rsrc2;
+	uint16_t wanted_sgprs;
+};
+
+/* The part of an amd_queue_t in which the runtime describes the queue's scratch memory. */
+#define QUEUE_SCRATCH_OFFSET 136
+
+struct queue_scratch {
+	uint32_t unused;
+	uint32_t tmpring_size;
+	uint32_t descriptor[4];
+	uint64_t address;
+};
+
+bool isa_target_find(uint32_t gfx_target_version, enum isa_target *target)
+{
+	*target = gfx_target_version == 90000 ? ISA_GFX900 : ISA_GFX90A;
+	return gfx_target_version == 90000 || gfx_target_version == 90010;
+}
+
+static enum isa_status refuse(struct isa_report *report, enum isa_invalid why, const char *what,
+			      uint64_t value)
+{
+	isa_fail(report, ISA_INVALID, 0, "a dispatch cannot have %s %" PRIu64, what, value);
+	report->invalid = why;
+	return ISA_INVALID;
+}
+
+static uint64_t group_work_items(const struct kernel *kernel)
+{
+	return (uint64_t)kernel->group_size[0] * kernel->group_size[1] * kernel->group_size[2];
+}
+
+static enum isa_status check_limits(const struct kernel *kernel, struct isa_report *report)
+{
+	uint64_t work_items = group_work_items(kernel);
+
+	if (!work_items || work_items > MAX_GROUP_WAVES * LANES)
+		return refuse(report, ISA_INVALID_GROUP_SIZE, "a work-group size of", work_items);
+	if (kernel->lds_bytes > MAX_LDS_BYTES)
+		return refuse(report, ISA_INVALID_GROUP_MEMORY, "a group memory size of",
+			      kernel->lds_bytes);
+	return ISA_RUNNING;
+}
+
+static void set_scratch(struct kernel *kernel, uint32_t tmpring_size)
+{
+	kernel->scratch_waves = bit_field(tmpring_size, 0, 12);
+	kernel->scratch_wave_bytes = bit_field(tmpring_size, 12, 13) * SCRATCH_GRANULE;
+}
+
+/* A dimension gives where the grid ends, in work-groups or in work-items. */
+static void set_pm4_axis(struct kernel *kernel, int axis, const uint32_t *regs, uint32_t end,
+			 uint32_t initiator)
+{
+	uint32_t threads = regs[COMPUTE_NUM_THREAD_X + axis];
+	int64_t full = bit_field(threads, 0, 16), partial = bit_field(threads, 16, 16);
+	int64_t first = initiator & INITIATOR_START_AT_ZERO ? 0 : regs[COMPUTE_START_X + axis];
+	int64_t work_items = end * full;
+
+	if (initiator & INITIATOR_THREAD_DIMENSIONS)
+		work_items = end;
+	else if ((initiator & INITIATOR_PARTIAL_GROUPS) && partial && partial < full)
+		work_items -= full - partial;
+	kernel->first_group[axis] = first;
+	kernel->group_size[axis] = full;
+	kernel->grid_size[axis] = larger(work_items - first * full, 0);
+}
+
+enum isa_status isa_start_pm4(const struct isa_env *env, const uint32_t regs[ISA_COMPUTE_REGS],
+			      const uint32_t body[4], struct isa_dispatch **dispatch,
+			      struct isa_report *report)
+{
+	struct kernel kernel = {
+		.entry = (regs[COMPUTE_PGM_LO] | (uint64_t)(regs[COMPUTE_PGM_HI] & 0xff) << 32) *
+			 CODE_ALIGNMENT,
+		.rsrc1 = regs[COMPUTE_PGM_RSRC1],
+		.rsrc2 = regs[COMPUTE_PGM_RSRC2],
+		.lds_bytes = bit_field(regs[COMPUTE_PGM_RSRC2], 15, 9) * LDS_GRANULE,
+	};
+
+	memcpy(kernel.user_sgprs, &regs[COMPUTE_USER_DATA_0],
+	       COMPUTE_USER_DATA_REGS * sizeof(uint32_t));
+	set_scratch(&kernel, regs[COMPUTE_TMPRING_SIZE]);
+	for (int axis = 0; axis < 3; axis++)
+		set_pm4_axis(&kernel, axis, regs, body[axis], body[3]);
+	if (check_limits(&kernel, report) != ISA_RUNNING)
+		return ISA_INVALID;
+	return isa_dispatch_create(&kernel, env, dispatch, report);
+}
+
+static bool read_memory(const struct isa_env *env, uint64_t address, void *data, size_t size,
+			struct isa_report *report)
+{
+	for (size_t done = 0; done < size;) {
+		uint64_t offset = (address + done) % ISA_PAGE_SIZE, length;
+		size_t chunk = smaller(size - done, ISA_PAGE_SIZE - offset);
+		const uint8_t *page =
+			env->translate(env->context, address + done - offset, ISA_READ, &length);
+
+		if (!page) {
+			isa_fault(report, address + done, ISA_READ);
+			return false;
+		}
+		memcpy((uint8_t *)data + done, page + offset, chunk);
+		done += chunk;
+	}
+	return true;
+}
+
+struct user_sgprs {
+	const void *values;
+	unsigned int count;
+};
+
+/* A kernel gets those of the seven @offers that its descriptor asks for, one after another. */
+static void set_user_sgprs(struct kernel *kernel, const struct user_sgprs offers[7],
+			   unsigned int wanted)
+{
+	uint32_t *next = kernel->user_sgprs;
+
+	for_each_lane(i, bit_field(wanted, 0, 7))
+	{
+		memcpy(next, offers[i].values, offers[i].count * sizeof(*next));
+		next += offers[i].count;
+	}
+}
+
+static enum isa_status set_aql_grid(struct kernel *kernel, const struct aql_dispatch *aql,
+				    struct isa_report *report)
+{
+	unsigned int dimensions = aql->setup & 3;
+
+	if (!dimensions)
+		return refuse(report, ISA_INVALID_DIMENSIONS, "a dimension count of", dimensions);
+	if (!aql->descriptor)
+		return refuse(report, ISA_INVALID_CODE, "a kernel object of", aql->descriptor);
+	for (unsigned int axis = 0; axis < 3; axis++) {
+		kernel->group_size[axis] = axis < dimensions ? aql->group_size[axis] : 1;
+		kernel->grid_size[axis] = axis < dimensions ? aql->grid_size[axis] : 1;
+	}
+	kernel->lds_bytes = aql->group_bytes;
+	if (check_limits(kernel, report) != ISA_RUNNING)
+		return ISA_INVALID;
+	kernel->lds_bytes = (kernel->lds_bytes + LDS_GRANULE - 1) / LDS_GRANULE * LDS_GRANULE;
+	return ISA_RUNNING;
+}
+
+enum isa_status isa_start_aql(const struct isa_env *env, uint64_t packet, uint64_t queue,
+			      uint64_t index, struct isa_dispatch **dispatch,
+			      struct isa_report *report)
+{
+	struct kernel kernel = { .packet_index = index };
+	struct kernel_descriptor descriptor;
+	struct queue_scratch scratch;
+	struct aql_dispatch aql;
+	const struct user_sgprs offers[] = {
+		{ scratch.descriptor, 4 }, { &packet, 2 }, { &queue, 2 },
+		{ &aql.arguments, 2 },	   { &index, 2 },  { &scratch.address, 2 },
+		{ &aql.private_bytes, 1 },
+	};
+
+	if (!read_memory(env, packet, &aql, sizeof(aql), report))
+		return ISA_MEMORY_FAULT;
+	if (set_aql_grid(&kernel, &aql, report) != ISA_RUNNING)
+		return ISA_INVALID;
+	if (!read_memory(env, aql.descriptor, &descriptor, sizeof(descriptor), report) ||
+	    !read_memory(env, queue + QUEUE_SCRATCH_OFFSET, &scratch, sizeof(scratch), report))
+		return ISA_MEMORY_FAULT;
+
+	set_scratch(&kernel, scratch.tmpring_size);
+	if (aql.private_bytes && (kernel.scratch_wave_bytes / LANES < aql.private_bytes ||
+				  kernel.scratch_waves * LANES < group_work_items(&kernel)))
+		return ISA_NEEDS_SCRATCH;
+
+	kernel.entry = (aql.descriptor + descriptor.entry_offset) & -(uint64_t)CODE_ALIGNMENT;
+	kernel.rsrc1 = descriptor.rsrc1;
+	kernel.rsrc2 = descriptor.rsrc2;
+	set_user_sgprs(&kernel, offers, descriptor.wanted_sgprs);
+	return isa_dispatch_create(&kernel, env, dispatch, report);
+}
