@@ -24,3 +24,6 @@ set_target_properties(hsakmt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1
 	LINK_DEPENDS ${version_script})
 # The driver's side lasts as long as the process, so ours must outlive dlclose().
 target_link_options(hsakmt PRIVATE LINKER:--version-script=${version_script},-z,nodelete)
+if(NOT HSAKMT_SANITIZE)
+	target_link_options(hsakmt PRIVATE LINKER:--no-undefined)
+endif()

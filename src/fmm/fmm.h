@@ -120,8 +120,7 @@ enum fmm_pool {
 	FMM_POOL_VRAM,
 	FMM_POOL_PAGED, /* near the GPU */
 	/* Unknown to the driver and to queries: */
-	FMM_POOL_SVM,	/* aligned to 2 MiB, not inherited by children */
-	FMM_POOL_PLAIN, /* for a GPU that walks the CPU's page tables */
+	FMM_POOL_SVM, /* aligned to 2 MiB, not inherited by children */
 };
 
 /* The memory is zeroed and its size rounded up to pages. */

@@ -150,7 +150,7 @@ static int open_first(void)
 
 	state->config = config;
 	/* Properties that were never released stay as their holder knows them. */
-	err = state->acquired ? fmm_attach(state->fmm, state->nodes, &config)
+	err = state->acquired ? fmm_attach(state->fmm, state->nodes, &state->config)
 			      : read_topology(state);
 	if (err)
 		return err;

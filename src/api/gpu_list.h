@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include "api/api.h"
+
+/* Lists may repeat nodes, but no machine has this many. */
+#define MAX_LISTED_NODES 1024
+
+/* Looks up @count node ids, dropping repeats. No array and no count make an empty list. */
+HSAKMT_STATUS api_gpu_list(struct process *process, HSAuint64 count, const HSAuint32 *node_ids,
+			   struct gpu_list *list);

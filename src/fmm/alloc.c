@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: MIT
+/* Allocates and frees memory of every kind but scratch. */
+#include <string.h>
+
+#include "fmm/manager.h"
+#include "util/log.h"
+
+enum source {
+	SOURCE_NOTHING,
+	SOURCE_PLAIN,
+	SOURCE_PAGED,
+	SOURCE_GTT,
+	SOURCE_VRAM,
+	SOURCE_UDMABUF,
+};
+
+struct plan {
+	const struct placement_request *placed;
+	enum source source;
+	HsaMemFlags flags;
+	const struct node *node; /* that queries name */
+	struct aperture *aperture;
+	uint64_t size;
+	uint64_t range_size; /* twice that for a ring that GPUs see twice in a row */
+};
+
+bool fmm_is_vram(struct fmm *fmm, const struct fmm_request *request)
+{
+	HsaMemFlags flags = request->flags;
+
+	return request->node->gpu_id && flags.ui32.NonPaged && !flags.ui32.GTTAccess &&
+	       !flags.ui32.OnlyAddress && !fmm->config->zero_frame_buffer;
+}
+
+static void plan_vram(struct fmm *fmm, struct plan *plan)
+{
+	const struct node_table *nodes = fmm->nodes;
+
+	plan->aperture = plan->flags.ui32.NoAddress ? &fmm->tokens : vram_aperture(fmm, plan->node);
+	plan->source = SOURCE_VRAM;
+	if (fmm->config->use_udmabuf && !nodes->has_dgpu && plan->aperture == &fmm->shared &&
+	    !plan->flags.ui32.AQLQueueMemory)
+		plan->source = SOURCE_UDMABUF;
+	if (plan->flags.ui32.AQLQueueMemory && node_shares_addresses(nodes, plan->node))
+		plan->range_size *= 2;
+}
+
+static void plan_host(struct fmm *fmm, struct plan *plan)
+{
+	const struct node_table *nodes = fmm->nodes;
+	bool has_userptr = fmm->config->userptr_for_paged_memory && kfd_connection.info.has_userptr;
+	HsaMemFlags *flags = &plan->flags;
+
+	/* What stands in for VRAM behaves like it. */
+	if (fmm->config->zero_frame_buffer && plan->node->gpu_id && flags->ui32.NonPaged)
+		flags->ui32.CoarseGrain = 1;
+
+	if (nodes->has_dgpu) {
+		plan->source = !flags->ui32.NonPaged && has_userptr ? SOURCE_PAGED : SOURCE_GTT;
+		plan->aperture = flags->ui32.CoarseGrain ? fmm->coarse : fmm->fine;
+		if (flags->ui32.AQLQueueMemory)
+			plan->range_size *= 2;
+	} else {
+		plan->source = SOURCE_PLAIN;
+		plan->aperture = &fmm->shared;
+	}
+
+	if (flags->ui32.OnlyAddress)
+		plan->source = SOURCE_NOTHING;
+	if (flags->ui32.OnlyAddress || flags->ui32.GTTAccess || !nodes->has_dgpu)
+		plan->node = node_get(nodes, 0);
+}
+
+static int fill_plain(struct object *obj, const struct plan *plan)
+{
+	int prot = PROT_READ | (plan->flags.ui32.ReadOnly ? 0 : PROT_WRITE) |
+		   (plan->flags.ui32.ExecuteAccess ? PROT_EXEC : 0);
+
+	obj->kind = OBJECT_HOST;
+	return range_map_pages(&obj->range, plan->size, prot, -1);
+}
+
+static int fill_paged(struct fmm *fmm, struct object *obj, const struct plan *plan)
+{
+	struct kfd_buffer buffer = {
+		.flags = flags_to_driver(plan->flags, false, fmm->config->disable_cache) |
+			 KFD_IOC_ALLOC_MEM_FLAGS_USERPTR,
+		.cpu_address = obj->range.start,
+	};
+	int err = range_map_pages(&obj->range, plan->size, PROT_READ | PROT_WRITE, -1);
+
+	if (!err)
+		err = pages_prepare(fmm, plan->node, plan->flags, obj->range.start, plan->size);
+	return err ? err : object_alloc_buffer(fmm, obj, &buffer);
+}
+
+static int fill_resident(struct fmm *fmm, struct object *obj, const struct plan *plan)
+{
+	bool vram = plan->source == SOURCE_VRAM, accessible = plan->flags.ui32.HostAccess;
+	struct kfd_buffer buffer = {
+		.flags = flags_to_driver(plan->flags, vram, fmm->config->disable_cache) |
+			 (vram ? 0 : KFD_IOC_ALLOC_MEM_FLAGS_GTT),
+	};
+	int err = object_alloc_buffer(fmm, obj, &buffer);
+
+	if (err || plan->aperture->kind == APERTURE_NO_CPU)
+		return err;
+
+	/* Debuggers reach even invisible VRAM, by ptrace through a mapping without access. */
+	if (vram || accessible)
+		return object_map_to_cpu(obj, plan->size, accessible, buffer.mmap_offset);
+	return range_claim(&obj->range);
+}
+
+static int fill(struct fmm *fmm, struct object *obj, const struct plan *plan)
+{
+	switch (plan->source) {
+	case SOURCE_NOTHING:
+		obj->kind = OBJECT_ADDRESS;
+		return range_claim(&obj->range);
+	case SOURCE_PLAIN:
+		return fill_plain(obj, plan);
+	case SOURCE_PAGED:
+		return fill_paged(fmm, obj, plan);
+	case SOURCE_UDMABUF:
+		return pages_import_udmabuf(fmm, obj);
+	default:
+		return fill_resident(fmm, obj, plan);
+	}
+}
+
+static int build(struct fmm *fmm, const struct plan *plan, bool guess, void **address)
+{
+	const struct fmm_request *request = &plan->placed->request;
+	struct object *obj;
+	int err;
+
+	obj = object_new(fmm, OBJECT_BUFFER, plan->source == SOURCE_PAGED ? plan->range_size : 0);
+	if (!obj)
+		return -ENOMEM;
+	obj->flags = plan->flags;
+	obj->node_id = plan->node->id;
+	obj->gpu = plan->placed->gpu;
+	obj->internal = plan->placed->internal;
+
+	err = (guess ? range_guess : range_hold)(&obj->range, plan->aperture, request->address,
+						 plan->range_size, request->alignment);
+	if (!err)
+		err = fill(fmm, obj, plan);
+	return object_publish(fmm, obj, err, address);
+}
+
+int alloc_memory(struct fmm *fmm, const struct placement_request *placed, void **address)
+{
+	const struct fmm_request *request = &placed->request;
+	struct plan plan = { .placed = placed, .flags = request->flags, .node = request->node };
+	int err;
+
+	if (request->size > MAX_RANGE_SIZE)
+		return -ENOMEM;
+	plan.size = plan.range_size = align_up(request->size, page_size);
+	(fmm_is_vram(fmm, request) ? plan_vram : plan_host)(fmm, &plan);
+
+	if (plan.source == SOURCE_UDMABUF) {
+		err = build(fmm, &plan, false, address);
+		if (!err)
+			return 0;
+		log_info("no udmabuf, so the driver allocates: %s", strerror(-err));
+		plan.source = SOURCE_VRAM;
+	}
+
+	err = build(fmm, &plan, !request->address, address);
+	if (err == -EADDRINUSE && !request->address)
+		err = build(fmm, &plan, false, address);
+	return err;
+}
+
+int fmm_alloc(struct fmm *fmm, const struct fmm_request *request, void **address)
+{
+	const struct node_table *nodes = fmm->nodes;
+	struct placement_request placed = {
+		.request = *request,
+		.gpu = request->node->gpu_id ? request->node : nodes->gpus[0],
+	};
+	int err = alloc_memory(fmm, &placed, address);
+
+	if (err)
+		log_error("cannot allocate %llu bytes on node %u with flags %#x: %s",
+			  (unsigned long long)request->size, request->node->id,
+			  request->flags.Value, strerror(-err));
+	return err;
+}
+
+int fmm_free(struct fmm *fmm, const void *address)
+{
+	struct object *obj = object_acquire_at(fmm, address);
+	int err;
+
+	if (!obj)
+		return fmm_uses_svm(fmm) ? 0 : -ENOENT;
+	if (obj->kind == OBJECT_USERPTR)
+		return userptr_undo(fmm, obj, (uintptr_t)address, GPUS_REGISTERED);
+
+	if (obj->internal)
+		err = -EPERM;
+	else if (obj->kind == OBJECT_SCRATCH)
+		err = scratch_free(fmm, obj);
+	else
+		err = object_destroy(fmm, obj);
+	object_release(obj);
+	return err;
+}

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: MIT
+/* Where addresses come from, and how they go back. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "os/backend.h"
+#include "util/util.h"
+#include "util/va_heap.h"
+
+#define HUGE_PAGE (2 * MIB)
+
+/* Larger sizes and alignments are refused before any arithmetic can overflow. */
+#define MAX_RANGE_SIZE (1ULL << 47)
+
+enum aperture_kind {
+	APERTURE_ABSENT,
+	/*
+	 * The whole address space, shared with the rest of the process. The heap covers a part that
+	 * the kernel is far from using: a guess from there is aligned and guarded at no cost, and
+	 * its first mapping proves it free. If the heap has nothing, the kernel chooses.
+	 */
+	APERTURE_SHARED,
+	APERTURE_RESERVED, /* mapped without access wherever it is not in use */
+	APERTURE_NO_CPU,   /* addresses that mean nothing to the CPU */
+};
+
+struct aperture {
+	enum aperture_kind kind;
+	uint64_t start;
+	uint64_t end; /* exclusive */
+	uint64_t min_alignment;
+	uint64_t max_alignment; /* up to which it grows with the size */
+	uint64_t guard_size;
+
+	pthread_mutex_t lock; /* a leaf; protects the heap */
+	struct va_heap heap;
+	uint64_t retreat; /* how far the heap's start moves past a wrong guess */
+};
+
+struct range {
+	uint64_t start;
+	uint64_t size;
+	struct aperture *aperture; /* NULL if there is nothing to release */
+	bool in_heap;
+	bool held;   /* nothing else can be mapped there */
+	bool mapped; /* something may have replaced its reservation */
+	struct va_block block;
+};
+
+/* @address is 0 for any, and @alignment 0 for the default. -EADDRINUSE if @address is taken. */
+int range_hold(struct range *range, struct aperture *aperture, uint64_t address, uint64_t size,
+	       uint64_t alignment);
+
+/* Saves system calls, but a mapping may yet give -EADDRINUSE: then start over with range_hold(). */
+int range_guess(struct range *range, struct aperture *aperture, uint64_t address, uint64_t size,
+		uint64_t alignment);
+
+/* Holds a guessed range, for mappings that others will make or that never come. */
+int range_claim(struct range *range);
+
+/* These map the first @size bytes. */
+int range_map_pages(struct range *range, uint64_t size, int prot, int fd);
+int range_map_device(struct range *range, uint64_t size, int prot, const struct drm_gpu *gpu,
+		     uint64_t offset);
+
+void range_release(struct range *range);
+
+/* Drops the pages of addresses that stay held. */
+int clear_addresses(uint64_t start, uint64_t size);

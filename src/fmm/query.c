@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: MIT
+/* What is known of an address, and the small changes that a caller may make to it. */
+#include "fmm/manager.h"
+
+static const uint32_t *listed_nodes(struct object *obj, enum gpu_set set, uint32_t *count)
+{
+	*count = obj->gpu_counts[set];
+	return *count ? object_node_ids(obj, set) : NULL;
+}
+
+/* Under the read lock. */
+static bool describe(struct object *obj, HsaPointerInfo *info)
+{
+	static const HSA_POINTER_TYPE types[] = {
+		[OBJECT_BUFFER] = HSA_POINTER_ALLOCATED,
+		[OBJECT_HOST] = HSA_POINTER_ALLOCATED,
+		[OBJECT_ADDRESS] = HSA_POINTER_RESERVED_ADDR,
+		[OBJECT_USERPTR] = HSA_POINTER_REGISTERED_USER,
+		[OBJECT_DMABUF] = HSA_POINTER_REGISTERED_GRAPHICS,
+		[OBJECT_IPC] = HSA_POINTER_REGISTERED_SHARED,
+	};
+
+	if (!obj || obj->kind >= ARRAY_SIZE(types)) {
+		*info = (HsaPointerInfo){ .Type = HSA_POINTER_UNKNOWN };
+		return false;
+	}
+
+	info->Type = types[obj->kind];
+	info->Node = obj->node_id;
+	info->MemFlags = obj->flags;
+	info->CPUAddress = info->Type == HSA_POINTER_ALLOCATED ? (void *)obj->range.start : NULL;
+	info->GPUAddress = obj->range.start;
+	info->SizeInBytes = obj->range.size;
+	info->RegisteredNodes = listed_nodes(obj, GPUS_REGISTERED, &info->NRegisteredNodes);
+	info->MappedNodes = listed_nodes(obj, GPUS_MAPPED, &info->NMappedNodes);
+	info->UserData = obj->user_data;
+
+	if (obj->kind == OBJECT_USERPTR) {
+		const struct interval *pages = &obj->registration->pages;
+
+		info->CPUAddress = (void *)pages->start;
+		info->GPUAddress += pages->start % page_size;
+		info->SizeInBytes = pages->end - pages->start;
+	}
+	return true;
+}
+
+/* Registrations come first. Of those that start at @address, it is the one that calls find. */
+static struct object *find(const struct index *index, uint64_t address)
+{
+	struct interval *pages = interval_holding(&index->registrations, address);
+
+	if (pages && pages->start == address)
+		pages = interval_starting_at(&index->registrations, address, 0);
+	return pages ? registered_object(pages) : index_range_at(index, address);
+}
+
+int fmm_query(struct fmm *fmm, const void *address, HsaPointerInfo *info)
+{
+	pthread_mutex_t *slot = brlock_read_lock(&fmm->index.lock);
+	bool found = describe(find(&fmm->index, (uintptr_t)address), info);
+
+	pthread_mutex_unlock(slot);
+	return found ? 0 : -ENOENT;
+}
+
+void fmm_neighbours(struct fmm *fmm, uint64_t gpu_address, HsaPointerInfo *below,
+		    HsaPointerInfo *above)
+{
+	pthread_mutex_t *slot = brlock_read_lock(&fmm->index.lock);
+
+	describe(btree_floor(&fmm->index.ranges, gpu_address), below);
+	describe(btree_above(&fmm->index.ranges, gpu_address), above);
+	pthread_mutex_unlock(slot);
+}
+
+int fmm_set_user_data(struct fmm *fmm, const void *address, void *data)
+{
+	struct object *obj = object_acquire_at(fmm, address);
+	bool visible;
+
+	if (!obj)
+		return -ENOENT;
+
+	visible = obj->kind < OBJECT_SCRATCH;
+	brlock_write_lock(&fmm->index.lock);
+	obj->user_data = data;
+	brlock_write_unlock(&fmm->index.lock);
+	object_release(obj);
+	return visible ? 0 : -ENOENT;
+}
+
+static int swap_page(const struct object *obj, uint64_t address, bool to_private)
+{
+	struct mapping page = { address, page_size, PROT_READ | PROT_WRITE, PLACE_OVER, 0 };
+	int err;
+
+	if (to_private)
+		return sys_map(&page, -1);
+
+	page.offset = obj->mmap_offset + address - obj->range.start;
+	if (!obj->flags.ui32.HostAccess && obj->kind != OBJECT_IPC)
+		page.prot = PROT_NONE;
+	err = backend->map(&page, &obj->gpu->drm);
+	return err ? err : sys_advise(address, page_size, MADV_DONTFORK);
+}
+
+int fmm_swap_page(struct fmm *fmm, const void *address, bool to_private)
+{
+	struct object_key key = { MATCH_WITHIN, (uintptr_t)address, 0 };
+	struct object *obj = object_acquire(fmm, key);
+	int err;
+
+	if (!obj)
+		return -ENOENT;
+
+	if (obj->internal || !is_aligned(key.address, page_size))
+		err = -EINVAL;
+	else /* Other memory is made of ordinary pages already. */
+		err = obj->mmap_offset ? swap_page(obj, key.address, to_private) : 0;
+	object_release(obj);
+	return err;
+}
