@@ -94,7 +94,8 @@ void sim_deny_read(const char *path, int error);
 
 /*
  * Acts as a device cgroup that denies the GPU with this render minor: opening the render node and
- * reading the GPU's topology files, or links to it, give EPERM, and it has no apertures.
+ * reading the GPU's topology files, or a CPU's indirect link to it, give EPERM. It has no
+ * apertures.
  */
 void sim_hide_gpu(unsigned int render_minor);
 

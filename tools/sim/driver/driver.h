@@ -12,6 +12,7 @@
 #include <stdint.h>
 
 #include "control.h"
+#include "driver/id_table.h"
 #include "driver/range_tree.h"
 #include "hsakmt/linux/kfd_ioctl.h"
 
@@ -66,6 +67,9 @@ __attribute__((format(printf, 1, 2))) void driver_report(const char *format, ...
 __attribute__((returns_nonnull)) void *driver_alloc(size_t size);
 __attribute__((returns_nonnull)) void *driver_resize(void *array, size_t count, size_t size);
 
+/* Keeps a copy of a parent's state, so that a child can drop it unvisited and yet not leak it. */
+void driver_abandon(const void *state, size_t size);
+
 /* These give -EFAULT for memory that the caller could not access itself. */
 int copy_from_user(void *to, uint64_t from, size_t size);
 int copy_to_user(uint64_t to, const void *from, size_t size);
@@ -104,12 +108,16 @@ struct gpu {
 	bool is_apu;
 	char *properties; /* the text of the node's properties file */
 	char *identity;	  /* the text of its render node */
+	char *links;	  /* one flag for each node that it has a link to; read on first use */
 
+	/* From here on it belongs to the process, and is zero in a forked child. */
 	struct drm_file *vm; /* NULL until ACQUIRE_VM */
 	struct sim_gpu_state state;
 	struct storage *doorbells;
 	struct storage *mmio;
+	struct id_table buffers;
 	uint64_t vram_used;
+	uint64_t vram_used_aligned;
 };
 
 struct process {
