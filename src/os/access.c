@@ -30,7 +30,7 @@ void access_report_denial(enum finding_cause cause, const char *path, int err)
 		name_group(path, group, sizeof(group));
 		snprintf(remedy, sizeof(remedy),
 			 "sudo usermod -aG %s \"$USER\"  # then log in again", group);
-	} else if (err == -EPERM) {
+	} else if (err == -EPERM || err == -ENOENT) {
 		snprintf(remedy, sizeof(remedy), "start the container with --device %s", path);
 	}
 	finding_report(cause, remedy[0] ? remedy : NULL, "cannot open %s: %s", path,

@@ -51,8 +51,9 @@ static int reject(const struct visit *visit, const char *file, int err, const ch
 	if (is_shortage(err))
 		return err;
 	if (err == -EPERM) {
-		finding_report(FINDING_HIDDEN_GPU, NULL, "the device cgroup hides topology node %u",
-			       visit->sysfs_id);
+		finding_report(FINDING_HIDDEN_GPU,
+			       "to use it, start the container with --device /dev/dri",
+			       "the device cgroup hides topology node %u", visit->sysfs_id);
 		return LEFT_OUT;
 	}
 
