@@ -2,7 +2,11 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 
 add_executable(hsakmt-cli ${sources})
-target_link_libraries(hsakmt-cli PRIVATE hsakmt-machines)
+target_link_libraries(hsakmt-cli PRIVATE hsakmt hsakmt-machines ${CMAKE_DL_LIBS})
+target_include_directories(hsakmt-cli PRIVATE ${PROJECT_SOURCE_DIR}/src ${DRM_INCLUDE_DIRS})
+# An RPATH, unlike a RUNPATH, wins over an LD_LIBRARY_PATH that leads to AMD's library.
+target_link_options(hsakmt-cli PRIVATE LINKER:--disable-new-dtags)
+add_dependencies(hsakmt-cli hsakmt-sim)
 target_compile_definitions(hsakmt-cli PRIVATE VERSION="${PROJECT_VERSION}"
 	BIN_TO_LIB="${bin_to_lib}")
 set_target_properties(hsakmt-cli PROPERTIES
@@ -10,6 +14,9 @@ set_target_properties(hsakmt-cli PROPERTIES
 	RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}
 	INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 file(COPY lsmod DESTINATION ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/hsakmt/bin)
+configure_file(hsakmt.1.in hsakmt.1 @ONLY)
 
 install(TARGETS hsakmt-cli COMPONENT tools)
 install(PROGRAMS lsmod DESTINATION ${CMAKE_INSTALL_LIBDIR}/hsakmt/bin COMPONENT tools)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/hsakmt.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
+	COMPONENT tools)

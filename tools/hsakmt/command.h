@@ -38,6 +38,10 @@ FORMAT(1, 2) _Noreturn void usage_error(const char *format, ...);
 /* getopt_long() that deals with --help and mistakes. With @stop, options end at the first word. */
 int next_option(int argc, char **argv, const struct option *options, bool stop);
 
+/* Call it once the options and the expected arguments are read. */
+void refuse_more_arguments(int argc, char **argv);
+
 /* These end the command when memory runs out. */
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *resize(void *array, size_t count, size_t size);
 FORMAT(1, 2) __attribute__((returns_nonnull)) char *format_text(const char *format, ...);

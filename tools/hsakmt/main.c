@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,9 @@
 #include "command.h"
 
 static const struct command *const commands[] = {
+	&doctor_command,
+	&topology_command,
+	&capture_command,
 	&sim_command,
 };
 
@@ -90,6 +94,12 @@ int next_option(int argc, char **argv, const struct option *options, bool stop)
 	return option;
 }
 
+void refuse_more_arguments(int argc, char **argv)
+{
+	if (optind < argc)
+		usage_error("unexpected argument '%s'", argv[optind]);
+}
+
 static _Noreturn void out_of_memory(void)
 {
 	complain("out of memory");
@@ -103,6 +113,14 @@ void *allocate(size_t count, size_t size)
 	if (!memory)
 		out_of_memory();
 	return memory;
+}
+
+void *resize(void *array, size_t count, size_t size)
+{
+	array = reallocarray(array, count, size);
+	if (!array)
+		out_of_memory();
+	return array;
 }
 
 char *format_text(const char *format, ...)
@@ -135,6 +153,7 @@ int main(int argc, char **argv)
 		{ 0 },
 	};
 
+	setlocale(LC_CTYPE, "C.UTF-8");
 	if (next_option(argc, argv, options, true) == 'V') {
 		printf("hsakmt " VERSION "\n");
 		return finish(EXIT_SUCCESS);

@@ -9,4 +9,4 @@ target_compile_options(hsakmt-sim PRIVATE -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS
 	-fno-sanitize=thread -ftls-model=initial-exec)
 set_target_properties(hsakmt-sim PROPERTIES
 	LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/hsakmt)
-install(TARGETS hsakmt-sim LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/hsakmt)
+install(TARGETS hsakmt-sim LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/hsakmt COMPONENT tools)

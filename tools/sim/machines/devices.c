@@ -71,7 +71,7 @@ void devices_invent(struct tree *tree)
 {
 	char *text;
 
-	tree_write(tree, "proc/modules", "amdgpu 14430208 0 - Live 0x0000000000000000\n");
+	tree_write(tree, "proc/modules", MACHINE_MODULE_LINE);
 	tree_write(tree, MACHINE_MODULE "/initstate", "live\n");
 	tree_write(tree, MACHINE_MODULE "/parameters/cwsr_enable", "1\n");
 	tree_write(tree, "dev/kfd", "%s", "");

@@ -62,12 +62,14 @@ static void explain_bad_machine(struct tree *tree, const char *machine)
 		  machine, names);
 }
 
-static void invent_host(struct tree *tree)
+static void invent_host(struct tree *tree, enum driver driver)
 {
 	if (tree->failed)
 		return;
 	cpus_invent(tree);
 	devices_invent(tree);
+	if (driver == DRIVER_DKMS)
+		tree_write(tree, MACHINE_MODULE "/version", "6.14.14\n");
 }
 
 static void fill(struct tree *tree, const char *machine, enum driver driver)
@@ -76,14 +78,14 @@ static void fill(struct tree *tree, const char *machine, enum driver driver)
 
 	if (design) {
 		generate_topology(tree, design, driver);
-		invent_host(tree);
+		invent_host(tree, driver);
 	} else if (!*machine) {
 		tree_fail(tree, "the machine's name is empty");
 	} else if (has(machine, MACHINE_MANIFEST) || has(machine, MACHINE_TOPOLOGY)) {
 		import_machine(tree, machine);
 	} else if (has(machine, "nodes")) {
 		import_topology(tree, machine);
-		invent_host(tree);
+		invent_host(tree, driver);
 	} else {
 		explain_bad_machine(tree, machine);
 	}

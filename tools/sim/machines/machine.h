@@ -12,6 +12,8 @@
 #define MACHINE_MANIFEST "machine"
 #define MACHINE_DENIALS	 "denials"
 
+#define MACHINE_MODULE_LINE "amdgpu 14430208 0 - Live 0x0000000000000000\n"
+
 /* The manifest's "format". It rises when an older reader would misread a directory. */
 #define MACHINE_FORMAT 1
 
