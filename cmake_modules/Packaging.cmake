@@ -50,3 +50,7 @@ write_basic_package_version_file(${generated}/hsakmt-config-version.cmake
 	COMPATIBILITY SameMajorVersion)
 install(FILES ${generated}/hsakmt-config.cmake ${generated}/hsakmt-config-version.cmake
 	DESTINATION ${package_dir} COMPONENT dev)
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+	include(${CMAKE_CURRENT_LIST_DIR}/CPackSetup.cmake)
+endif()
