@@ -35,8 +35,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingSupport(void)
 		return reply(STATUS_NOT_OPEN);
 
 	nodes = process->nodes;
-	err = nodes->gpu_count ? kfd_sampling_methods(nodes->gpus[0]->gpu_id, NULL, &count)
-			       : -ENOTTY;
+	err = kfd_sampling_methods(nodes->gpu_count ? nodes->gpus[0]->gpu_id : 0, NULL, &count);
 	/* A refusal that concerns this GPU or this moment still shows that the driver has it. */
 	if (err == -EOPNOTSUPP || err == -EBUSY || err == -ENOSPC)
 		err = 0;

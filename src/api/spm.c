@@ -4,33 +4,35 @@
 
 #include "kfd/profile.h"
 
-static HSAKMT_STATUS send_request(const struct node *gpu, struct kfd_ioctl_spm_args *args)
+static HSAKMT_STATUS send_request(HSAuint32 node_id, struct kfd_ioctl_spm_args *args)
 {
+	const struct process *process = process_get();
+	const struct node *node = process ? node_get(process->nodes, node_id) : NULL;
 	int err;
 
-	args->gpu_id = gpu->gpu_id;
+	if (!node)
+		return process ? HSAKMT_STATUS_INVALID_NODE_UNIT : STATUS_NOT_OPEN;
+
+	/* A CPU node is left for the driver to refuse, so that one without a monitor says that. */
+	args->gpu_id = node->gpu_id;
 	err = kfd_spm(args);
+	if (err == -EINVAL && !node->gpu_id)
+		return HSAKMT_STATUS_INVALID_NODE_UNIT;
 	return err == -EBUSY ? HSAKMT_STATUS_UNAVAILABLE : status_of_optional(err);
-}
-
-static HSAKMT_STATUS set_ownership(HSAuint32 node_id, enum kfd_ioctl_spm_op op)
-{
-	struct kfd_ioctl_spm_args args = { .op = op };
-	struct process *process;
-	const struct node *gpu;
-	HSAKMT_STATUS status = api_gpu(node_id, &process, &gpu);
-
-	return status ? status : send_request(gpu, &args);
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtSPMAcquire(HSAuint32 PreferredNode)
 {
-	return reply(set_ownership(PreferredNode, KFD_IOCTL_SPM_OP_ACQUIRE));
+	struct kfd_ioctl_spm_args args = { .op = KFD_IOCTL_SPM_OP_ACQUIRE };
+
+	return reply(send_request(PreferredNode, &args));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtSPMRelease(HSAuint32 PreferredNode)
 {
-	return reply(set_ownership(PreferredNode, KFD_IOCTL_SPM_OP_RELEASE));
+	struct kfd_ioctl_spm_args args = { .op = KFD_IOCTL_SPM_OP_RELEASE };
+
+	return reply(send_request(PreferredNode, &args));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtSPMSetDestBuffer(HSAuint32 PreferredNode, HSAuint32 SizeInBytes,
@@ -42,17 +44,15 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtSPMSetDestBuffer(HSAuint32 PreferredNode, HSAuint3
 		.buf_size = SizeInBytes,
 		.op = KFD_IOCTL_SPM_OP_SET_DEST_BUF,
 	};
-	struct process *process;
-	const struct node *gpu;
-	HSAKMT_STATUS status = api_gpu(PreferredNode, &process, &gpu);
+	HSAKMT_STATUS status;
 
-	if (status)
-		return reply(status);
+	if (!process_get())
+		return reply(STATUS_NOT_OPEN);
 	if (!timeout || !SizeCopied || !isSPMDataLoss)
 		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
 
 	args.timeout = *timeout;
-	status = send_request(gpu, &args);
+	status = send_request(PreferredNode, &args);
 	*timeout = args.timeout;
 	*SizeCopied = args.bytes_copied;
 	*isSPMDataLoss = args.has_data_loss;
