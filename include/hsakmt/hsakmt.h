@@ -1,5 +1,20 @@
 /* SPDX-License-Identifier: MIT */
-/* libhsakmt: the user-space interface to AMD's GPU compute driver. */
+/*
+ * libhsakmt: the user-space interface to AMD's GPU compute driver.
+ *
+ * Any thread may call any function, but none may be called from a signal handler. A forked child
+ * starts with the library closed and with none of its parent's GPU memory, queues or events; it may
+ * open again, whatever the parent's threads were doing.
+ *
+ * Statuses are named here without their HSAKMT_STATUS_ prefix. Each function lists those that have
+ * a meaning of its own. Unless it says otherwise, it may also return:
+ *
+ *   KERNEL_IO_CHANNEL_NOT_OPENED  this process does not have the library open
+ *   INVALID_NODE_UNIT             there is no such node, or it is a CPU where a GPU is needed
+ *   INVALID_PARAMETER             a needed pointer is NULL, or a value is past a stated limit
+ *   NO_MEMORY                     the library or the driver ran out
+ *   ERROR                         any other failure; HSAKMT_DEBUG_LEVEL=7 shows the cause
+ */
 #ifndef _HSAKMT_H_
 #define _HSAKMT_H_
 
@@ -11,176 +26,825 @@ extern "C" {
 
 struct kfd_ioctl_dbg_trap_args;
 
+/*
+ * Opening and closing
+ */
+
+/*
+ * Connects this process to the driver, reads the environment and the topology, and sets up the
+ * GPUs' address space. Opens are counted: balance each one that returned either of the first two
+ * statuses with hsaKmtCloseKFD(). After a failure the call may be repeated.
+ *
+ *   KERNEL_ALREADY_OPENED         not the first open; it counts all the same
+ *   KERNEL_IO_CHANNEL_NOT_OPENED  there is no driver, or no permission for it or for any GPU
+ *   DRIVER_MISMATCH               the driver's major version is not 1
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtOpenKFD(void);
+
+/*
+ * Undoes one open. The driver keeps its side for the life of the process, so even the last close
+ * frees nothing: memory, queues and events are still there after the next open.
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtCloseKFD(void);
+
+/*
+ * Gives the version of the driver's interface. A driver may be built without some of its version's
+ * features.
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetVersion(HsaVersionInfo *VersionInfo);
+
+/*
+ * Tells whether a software model (see hsakmtmodeliface.h) stands in for the driver. This works
+ * without an open, and then says false.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtModelEnabled(bool *enable);
+
+/*
+ * Topology
+ *
+ * The node queries answer from the snapshot that hsaKmtAcquireSystemProperties() holds, and give
+ * INVALID_NODE_UNIT without one. Nodes are numbered from 0, leaving out GPUs that this process
+ * cannot use.
+ */
+
+/*
+ * Takes a snapshot of the machine's nodes, or keeps the one that is held. This is not counted. To
+ * see changes to the machine, release and acquire again.
+ *
+ *   ERROR  the topology or an HSA_OVERRIDE_GFX_VERSION variable is unreadable
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtAcquireSystemProperties(HsaSystemProperties *SystemProperties);
+
+/*
+ * Lets go of the snapshot, the MMIO pages, and the doorbells of GPUs that have no queue.
+ * Allocations stay. It always succeeds, even with no snapshot or no open.
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtReleaseSystemProperties(void);
+
+/*
+ * Describes a node. Its counts of banks, caches and links size the arrays of the next three calls.
+ * Programs linked to a library older than ROCm 6.3 get the smaller structure of their time.
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeProperties(HSAuint32 NodeId,
 						HsaNodeProperties *NodeProperties);
+
+/*
+ * Fills @NumBanks entries, at most 1024: the node's memory banks, then a GPU's address ranges (LDS,
+ * scratch, SVM and the MMIO page), then zeros.
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeMemoryProperties(HSAuint32 NodeId, HSAuint32 NumBanks,
 						      HsaMemoryProperties *MemoryProperties);
+
+/*
+ * Describes the node's first @NumCaches caches. @ProcessorId is ignored.
+ *
+ *   INVALID_PARAMETER  the node has fewer
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeCacheProperties(HSAuint32 NodeId, HSAuint32 ProcessorId,
 						     HSAuint32 NumCaches,
 						     HsaCacheProperties *CacheProperties);
+
+/*
+ * Describes the first @NumIoLinks links that lead from the node, direct or through CPUs.
+ *
+ *   INVALID_PARAMETER  the node has fewer
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeIoLinkProperties(HSAuint32 NodeId, HSAuint32 NumIoLinks,
 						      HsaIoLinkProperties *IoLinkProperties);
-HSAKMT_STATUS HSAKMTAPI hsaKmtCreateEvent(HsaEventDescriptor *EventDesc, bool ManualReset,
-					  bool IsSignaled, HsaEvent **Event);
-HSAKMT_STATUS HSAKMTAPI hsaKmtDestroyEvent(HsaEvent *Event);
-HSAKMT_STATUS HSAKMTAPI hsaKmtSetEvent(HsaEvent *Event);
-HSAKMT_STATUS HSAKMTAPI hsaKmtResetEvent(HsaEvent *Event);
-HSAKMT_STATUS HSAKMTAPI hsaKmtQueryEventState(HsaEvent *Event);
-HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnEvent(HsaEvent *Event, HSAuint32 Milliseconds);
-HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnEvent_Ext(HsaEvent *Event, HSAuint32 Milliseconds,
-					      uint64_t *event_age);
-HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnMultipleEvents(HsaEvent *Events[], HSAuint32 NumEvents,
-						   bool WaitOnAll, HSAuint32 Milliseconds);
-HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnMultipleEvents_Ext(HsaEvent *Events[], HSAuint32 NumEvents,
-						       bool WaitOnAll, HSAuint32 Milliseconds,
-						       uint64_t *event_age);
+
+/*
+ * Gives a GPU's amdgpu_device_handle, whose address space is the one that this library uses. The
+ * library owns it: do not deinitialize it.
+ *
+ *   INVALID_HANDLE  libdrm could not open this GPU
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetAMDGPUDeviceHandle(HSAuint32 NodeId,
+						    HsaAMDGPUDeviceHandle *DeviceHandle);
+
+/*
+ * Gives a GPU's tiling modes, for laying out images. As many as fit go into the caller's two
+ * arrays, either of which may be NULL if its length is 0.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetTileConfig(HSAuint32 NodeId, HsaGpuTileConfig *config);
+
+/*
+ * Allocating memory
+ *
+ * No GPU can reach an allocation until it is mapped.
+ */
+
+/*
+ * Allocates @SizeInBytes, a multiple of the page size in @MemFlags, and gives the address in
+ * *@MemoryAddress. The memory is VRAM if @PreferredNode is a GPU and NonPaged is set, and otherwise
+ * host memory near that node. With FixedAddress, *@MemoryAddress is also the input, and must be
+ * free.
+ *
+ * Scratch only reserves addresses, once for each GPU; mapping part of them puts VRAM there.
+ * OnlyAddress gives addresses without memory. NoAddress gives memory without an address, as a token
+ * that can be queried, exported and freed.
+ *
+ *   INVALID_PARAMETER  a bad size, or flags that contradict each other
+ *   NO_MEMORY          VRAM or scratch could not be had
+ *   ERROR              host memory could not be had
+ *   NOT_SUPPORTED      Contiguous, on a driver before 1.16
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtAllocMemory(HSAuint32 PreferredNode, HSAuint64 SizeInBytes,
+					  HsaMemFlags MemFlags, void **MemoryAddress);
+
+/*
+ * The same, at a multiple of @Alignment: 0 for the default, or a power of two no smaller than the
+ * page size.
+ *
+ *   NOT_IMPLEMENTED  an alignment for scratch
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtAllocMemoryAlign(HSAuint32 PreferredNode, HSAuint64 SizeInBytes,
+					       HSAuint64 Alignment, HsaMemFlags MemFlags,
+					       void **MemoryAddress);
+
+/*
+ * Frees the allocation that starts at @MemoryAddress. Unmap it first. @SizeInBytes is ignored.
+ *
+ *   MEMORY_NOT_REGISTERED  nothing starts there (where SVM is in use, that succeeds)
+ *   ERROR                  NULL, or the driver refused; the allocation is then still valid
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtFreeMemory(void *MemoryAddress, HSAuint64 SizeInBytes);
+
+/*
+ * Tells how many bytes of a GPU's VRAM could be allocated now.
+ *
+ *   NOT_SUPPORTED  a driver before 1.9
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtAvailableMemory(HSAuint32 Node, HSAuint64 *AvailableBytes);
+
+/*
+ * Sets a Kaveri's caching: @AlternatePolicy within the given page-aligned range, and @DefaultPolicy
+ * elsewhere. Each is HSA_CACHING_CACHED or HSA_CACHING_NONCACHED.
+ *
+ *   NOT_IMPLEMENTED  any other node; use the flags of an allocation there
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtSetMemoryPolicy(HSAuint32 Node, HSAuint32 DefaultPolicy,
+					      HSAuint32 AlternatePolicy,
+					      void *MemoryAddressAlternate,
+					      HSAuint64 MemorySizeInBytes);
+
+/*
+ * Describes the registration or else the allocation that holds @Pointer, anywhere within it. The
+ * node arrays in @PointerInfo are the library's, and last as long as that memory. This never waits
+ * for another thread's call to the driver.
+ *
+ *   ERROR  the address is unknown, as scratch and SVM ranges are; Type is HSA_POINTER_UNKNOWN
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtQueryPointerInfo(const void *Pointer, HsaPointerInfo *PointerInfo);
+
+/*
+ * Attaches @UserData to the memory that starts at @Pointer, for hsaKmtQueryPointerInfo() to return.
+ *
+ *   ERROR  nothing starts there
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtSetMemoryUserData(const void *Pointer, void *UserData);
+
+/*
+ * For AddressSanitizer, which keeps a header in front of a GPU allocation: gives the CPU a private
+ * page at @addr in place of the buffer's own. GPUs still see the buffer's.
+ *
+ *   ERROR  @addr is not the start of a page of an allocation
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtReplaceAsanHeaderPage(void *addr);
+
+/* Undoes hsaKmtReplaceAsanHeaderPage(), and discards the private page. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtReturnAsanHeaderPage(void *addr);
+
+/*
+ * Registering and mapping memory
+ *
+ * A node list names GPUs, and may repeat them. Its pointer must be NULL just when its length is 0.
+ */
+
+/*
+ * Makes memory of the caller's own fit for mapping, as coarse-grained. It need not be aligned, and
+ * must stay valid until it is deregistered. Registrations of the same address and size are counted;
+ * others are independent, even if they overlap. Where SVM is in use, this only sets the pages'
+ * attributes. Without a discrete GPU there is nothing to do, and the call succeeds.
+ *
+ *   INVALID_HANDLE  the memory is an allocation of this library
+ *   ERROR           the driver cannot use these pages
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemory(void *MemoryAddress, HSAuint64 MemorySizeInBytes);
+
+/*
+ * The same, for mapping on the listed GPUs only. The list must not be empty.
+ *
+ *   MEMORY_ALREADY_REGISTERED  it is registered with another list
+ *   NOT_SUPPORTED              there is no discrete GPU
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemoryToNodes(void *MemoryAddress,
+						    HSAuint64 MemorySizeInBytes,
+						    HSAuint64 NumberOfNodes, HSAuint32 *NodeArray);
+
+/*
+ * As hsaKmtRegisterMemory(), with CoarseGrain and ExtendedCoherent taken from @MemFlags.
+ *
+ *   INVALID_PARAMETER  both of those are set
+ *   NOT_SUPPORTED      HostAccess is clear, NonPaged is set, or there is no discrete GPU
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemoryWithFlags(void *MemoryAddress,
+						      HSAuint64 MemorySizeInBytes,
+						      HsaMemFlags MemFlags);
+
+/*
+ * Undoes one registration, or ends an import. A registration may be named by its GPU address too,
+ * which tells apart two of different sizes at one address. SVM ranges are left as they are.
+ *
+ *   MEMORY_NOT_REGISTERED  there is no such registration (where SVM is in use, that succeeds)
+ *   ERROR                  the driver refused, and the registration stays
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtDeregisterMemory(void *MemoryAddress);
+
+/*
+ * Maps the memory that starts at @MemoryAddress on the GPUs that it was registered for; failing
+ * that, on the GPU that owns it and those linked to that one; or else on all. Unless
+ * @AlternateVAGPU is NULL, it receives the address that GPUs must use if that may differ from the
+ * CPU's, and otherwise 0. A failure leaves nothing half mapped.
+ *
+ *   INVALID_PARAMETER  the memory is unknown, or was allocated with OnlyAddress or NoAddress
+ *   ERROR              NULL, or the driver refused
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPU(void *MemoryAddress, HSAuint64 MemorySizeInBytes,
+					     HSAuint64 *AlternateVAGPU);
+
+/*
+ * The same, on the listed GPUs, of which there must be at least one. For an allocation the list
+ * replaces the earlier one. The mappings of a registration are counted instead. *@AlternateVAGPU is
+ * written only where the address may differ. @MemMapFlags is ignored.
+ *
+ *   ERROR  also for unknown memory, or a GPU that it was not registered for
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPUNodes(void *MemoryAddress, HSAuint64 MemorySizeInBytes,
+						  HSAuint64 *AlternateVAGPU,
+						  HsaMemMapFlags MemMapFlags,
+						  HSAuint64 NumberOfNodes, HSAuint32 *NodeArray);
+
+/*
+ * Unmaps an allocation from all GPUs, or undoes one mapping of a registration. NULL, and memory
+ * that is not mapped, succeed.
+ *
+ *   ERROR  the memory is unknown, or the driver refused, as it does while a queue uses it
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtUnmapMemoryToGPU(void *MemoryAddress);
+
+/*
+ * Shared virtual memory
+ *
+ * These give NOT_SUPPORTED on a driver that was built without it.
+ */
+
+/*
+ * Applies @nattr attributes, at most 2044, to a page-aligned range of the process's own memory.
+ * Those that name a place or a GPU hold a node id; a preferred place may be INVALID_NODEID, for
+ * none.
+ *
+ *   ERROR  the driver refused an attribute, or the range is not ordinary memory
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtSVMSetAttr(void *start_addr, HSAuint64 size, unsigned int nattr,
+					 HSA_SVM_ATTRIBUTE *attrs);
+
+/*
+ * Answers each of @attrs in place. To learn a GPU's access, pass HSA_SVM_ATTR_ACCESS with its node
+ * id: the answer replaces the type. A place that varies over the range reads as INVALID_NODEID, and
+ * host memory as node 0.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtSVMGetAttr(void *start_addr, HSAuint64 size, unsigned int nattr,
+					 HSA_SVM_ATTRIBUTE *attrs);
+
+/*
+ * Chooses whether GPUs retry after a page fault (1) or not (0), for the whole process.
+ *
+ *   NOT_SUPPORTED  some GPU cannot work that way
+ *   ERROR          the process already has queues
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtSetXNACKMode(HSAint32 enable);
+
+/* Gives the mode in force, 1 or 0. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetXNACKMode(HSAint32 *enable);
+
+/*
+ * Sharing memory
+ *
+ * Map an import like an allocation, and end it with hsaKmtDeregisterMemory().
+ */
+
+/*
+ * Exports the whole allocation that holds the given range. *@DMABufFd is a close-on-exec descriptor
+ * for the caller to close, and *@Offset is where the range begins in it.
+ *
+ *   INVALID_PARAMETER  the range is not within one buffer
+ *   NOT_SUPPORTED      a driver before 1.12
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtExportDMABufHandle(void *MemoryAddress, HSAuint64 MemorySizeInBytes,
+						 int *DMABufFd, HSAuint64 *Offset);
+
+/*
+ * Imports the dma-buf of an AMD GPU whose descriptor is @GraphicsResourceHandle, for mapping on the
+ * listed GPUs. The caller keeps the descriptor. The CPU cannot reach the import, and with no list
+ * it has no GPU address either: MemoryAddress is then a token. Metadata is the library's, and lasts
+ * until the import ends.
+ *
+ *   ERROR  the driver refused the descriptor
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterGraphicsHandleToNodes(
+	HSAuint64 GraphicsResourceHandle, HsaGraphicsResourceInfo *GraphicsResourceInfo,
+	HSAuint64 NumberOfNodes, HSAuint32 *NodeArray);
+
+/* The same, but requiresVAddr asks for a GPU address even with no list. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterGraphicsHandleToNodesExt(
+	HSAuint64 GraphicsResourceHandle, HsaGraphicsResourceInfo *GraphicsResourceInfo,
+	HSAuint64 NumberOfNodes, HSAuint32 *NodeArray, HSA_REGISTER_MEM_FLAGS RegisterFlags);
+
+/*
+ * Makes a handle by which another process can import the allocation that starts at @MemoryAddress.
+ * The handle is plain bytes, and works for as long as the buffer exists.
+ *
+ *   INVALID_PARAMETER  no buffer of at least this size starts there
+ *   NOT_SUPPORTED      a mainline driver; export a dma-buf instead
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtShareMemory(void *MemoryAddress, HSAuint64 SizeInBytes,
+					  HsaSharedMemoryHandle *SharedMemoryHandle);
+
+/*
+ * Imports the buffer that such a handle names, and gives its address and size in this process.
+ *
+ *   INVALID_PARAMETER  the handle is malformed
+ *   NOT_SUPPORTED      a mainline driver
+ *   ERROR              the buffer no longer exists
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterSharedHandle(const HsaSharedMemoryHandle *SharedMemoryHandle,
+						   void **MemoryAddress, HSAuint64 *SizeInBytes);
+
+/* The same, for mapping on the listed GPUs only. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterSharedHandleToNodes(
+	const HsaSharedMemoryHandle *SharedMemoryHandle, void **MemoryAddress,
+	HSAuint64 *SizeInBytes, HSAuint64 NumberOfNodes, HSAuint32 *NodeArray);
+
+/*
+ * Queues
+ *
+ * A process may have 1024. An id is never reused, and one that is no live queue's gives
+ * INVALID_PARAMETER.
+ */
+
+/*
+ * Creates a queue on a GPU. Its ring is the caller's: memory mapped on that GPU, whose size is a
+ * power of two below 4 GiB. @QueuePercentage is 100 to run and 0 to stand still. Unless @Event is
+ * NULL, a compute queue's exceptions are added to *ErrorReason and set that event.
+ *
+ * For an AQL queue the caller supplies the read and write pointers in @QueueResource, in mapped
+ * memory; for the other types the library does. The id and the doorbell come back there too. All
+ * that the library supplies lasts until the queue is destroyed, and a failure leaves none of it
+ * behind.
+ *
+ *   INVALID_PARAMETER  an unknown type or priority
+ *   INVALID_HANDLE     @Event is no live event
+ *   NO_MEMORY          there is none for the queue's save area or other buffers
+ *   ERROR              the driver refused, or @Type is HSA_QUEUE_SDMA_BY_ENG_ID
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtCreateQueue(HSAuint32 NodeId, HSA_QUEUE_TYPE Type,
 					  HSAuint32 QueuePercentage, HSA_QUEUE_PRIORITY Priority,
 					  void *QueueAddress, HSAuint64 QueueSizeInBytes,
 					  HsaEvent *Event, HsaQueueResource *QueueResource);
+
+/*
+ * The same, and for HSA_QUEUE_SDMA_BY_ENG_ID takes the engine from @SdmaEngineId.
+ *
+ *   NOT_SUPPORTED  that type, on a driver before 1.17
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtCreateQueueExt(HSAuint32 NodeId, HSA_QUEUE_TYPE Type,
 					     HSAuint32 QueuePercentage, HSA_QUEUE_PRIORITY Priority,
 					     HSAuint32 SdmaEngineId, void *QueueAddress,
 					     HSAuint64 QueueSizeInBytes, HsaEvent *Event,
 					     HsaQueueResource *QueueResource);
+
+/*
+ * Changes a queue's share, priority and ring. With a percentage of 0 or a NULL ring, it stands
+ * still until the next update. @Event is ignored.
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtUpdateQueue(HSA_QUEUEID QueueId, HSAuint32 QueuePercentage,
 					  HSA_QUEUE_PRIORITY Priority, void *QueueAddress,
 					  HSAuint64 QueueSize, HsaEvent *Event);
+
+/*
+ * Stops a queue, whatever work it has left, and frees the library's part of it. The ring is then
+ * the caller's to free. This waits while a debugger has the queue suspended.
+ *
+ *   ERROR  the driver refused; or the GPU hung, in which case the queue is gone all the same
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtDestroyQueue(HSA_QUEUEID QueueId);
+
+/*
+ * Restricts a compute queue to the compute units whose bits are set. @CUMaskCount counts bits: a
+ * multiple of 32, from 32 to 1024. From gfx10 on, units go in pairs.
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtSetQueueCUMask(HSA_QUEUEID QueueId, HSAuint32 CUMaskCount,
 					     HSAuint32 *QueueCUMask);
+
+/*
+ * Describes what a compute queue saved when it was last stopped, so stop it first. The pointers
+ * lead into the library's memory, and last as long as the queue.
+ *
+ *   ERROR  the queue is running or has no save area
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetQueueInfo(HSA_QUEUEID QueueId, HsaQueueInfo *QueueInfo);
-HSAKMT_STATUS HSAKMTAPI hsaKmtSetMemoryPolicy(HSAuint32 Node, HSAuint32 DefaultPolicy,
-					      HSAuint32 AlternatePolicy,
-					      void *MemoryAddressAlternate,
-					      HSAuint64 MemorySizeInBytes);
-HSAKMT_STATUS HSAKMTAPI hsaKmtAllocMemory(HSAuint32 PreferredNode, HSAuint64 SizeInBytes,
-					  HsaMemFlags MemFlags, void **MemoryAddress);
-HSAKMT_STATUS HSAKMTAPI hsaKmtAllocMemoryAlign(HSAuint32 PreferredNode, HSAuint64 SizeInBytes,
-					       HSAuint64 Alignment, HsaMemFlags MemFlags,
-					       void **MemoryAddress);
-HSAKMT_STATUS HSAKMTAPI hsaKmtFreeMemory(void *MemoryAddress, HSAuint64 SizeInBytes);
-HSAKMT_STATUS HSAKMTAPI hsaKmtAvailableMemory(HSAuint32 Node, HSAuint64 *AvailableBytes);
-HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemory(void *MemoryAddress, HSAuint64 MemorySizeInBytes);
-HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemoryToNodes(void *MemoryAddress,
-						    HSAuint64 MemorySizeInBytes,
-						    HSAuint64 NumberOfNodes, HSAuint32 *NodeArray);
-HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemoryWithFlags(void *MemoryAddress,
-						      HSAuint64 MemorySizeInBytes,
-						      HsaMemFlags MemFlags);
-HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterGraphicsHandleToNodes(
-	HSAuint64 GraphicsResourceHandle, HsaGraphicsResourceInfo *GraphicsResourceInfo,
-	HSAuint64 NumberOfNodes, HSAuint32 *NodeArray);
-HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterGraphicsHandleToNodesExt(
-	HSAuint64 GraphicsResourceHandle, HsaGraphicsResourceInfo *GraphicsResourceInfo,
-	HSAuint64 NumberOfNodes, HSAuint32 *NodeArray, HSA_REGISTER_MEM_FLAGS RegisterFlags);
-HSAKMT_STATUS HSAKMTAPI hsaKmtExportDMABufHandle(void *MemoryAddress, HSAuint64 MemorySizeInBytes,
-						 int *DMABufFd, HSAuint64 *Offset);
-HSAKMT_STATUS HSAKMTAPI hsaKmtShareMemory(void *MemoryAddress, HSAuint64 SizeInBytes,
-					  HsaSharedMemoryHandle *SharedMemoryHandle);
-HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterSharedHandle(const HsaSharedMemoryHandle *SharedMemoryHandle,
-						   void **MemoryAddress, HSAuint64 *SizeInBytes);
-HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterSharedHandleToNodes(
-	const HsaSharedMemoryHandle *SharedMemoryHandle, void **MemoryAddress,
-	HSAuint64 *SizeInBytes, HSAuint64 NumberOfNodes, HSAuint32 *NodeArray);
-HSAKMT_STATUS HSAKMTAPI hsaKmtProcessVMRead(HSAuint32 Pid, HsaMemoryRange *LocalMemoryArray,
-					    HSAuint64 LocalMemoryArrayCount,
-					    HsaMemoryRange *RemoteMemoryArray,
-					    HSAuint64 RemoteMemoryArrayCount,
-					    HSAuint64 *SizeCopied);
-HSAKMT_STATUS HSAKMTAPI hsaKmtProcessVMWrite(HSAuint32 Pid, HsaMemoryRange *LocalMemoryArray,
-					     HSAuint64 LocalMemoryArrayCount,
-					     HsaMemoryRange *RemoteMemoryArray,
-					     HSAuint64 RemoteMemoryArrayCount,
-					     HSAuint64 *SizeCopied);
-HSAKMT_STATUS HSAKMTAPI hsaKmtDeregisterMemory(void *MemoryAddress);
-HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPU(void *MemoryAddress, HSAuint64 MemorySizeInBytes,
-					     HSAuint64 *AlternateVAGPU);
-HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPUNodes(void *MemoryAddress, HSAuint64 MemorySizeInBytes,
-						  HSAuint64 *AlternateVAGPU,
-						  HsaMemMapFlags MemMapFlags,
-						  HSAuint64 NumberOfNodes, HSAuint32 *NodeArray);
-HSAKMT_STATUS HSAKMTAPI hsaKmtUnmapMemoryToGPU(void *MemoryAddress);
+
+/*
+ * Gives a compute queue the GPU's global wave sync resources or, if @nGWS is 0, takes them back.
+ * Unless @firstGWS is NULL, it receives the number of the first.
+ *
+ *   OUT_OF_RESOURCES  another queue of this process has them, or a debugger rules them out
+ *   NOT_SUPPORTED     the GPU has none
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtAllocQueueGWS(HSA_QUEUEID QueueId, HSAuint32 nGWS,
+					    HSAuint32 *firstGWS);
+
+/*
+ * Sets the code that this process's waves on a GPU enter when they trap, and the buffer that it is
+ * handed. Both are the caller's, and must stay mapped there until they are replaced; NULL removes
+ * them. The sizes are ignored.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtSetTrapHandler(HSAuint32 NodeId, void *TrapHandlerBaseAddress,
+					     HSAuint64 TrapHandlerSizeInBytes,
+					     void *TrapBufferBaseAddress,
+					     HSAuint64 TrapBufferSizeInBytes);
+
+/*
+ * Events
+ *
+ * An HsaEvent is the library's. Any pointer but that of a live event, even to a copy of one, gives
+ * INVALID_HANDLE.
+ */
+
+/*
+ * Creates an event. One with @ManualReset stays set until it is reset; any other is reset by the
+ * wait that sees it. @IsSignaled applies to signal events only. A GPU sets a signal event by
+ * writing EventId to the address in HWData2 and raising an interrupt.
+ *
+ *   ERROR  there are too many: a process may have 4095 signal events, and 16384 of all types
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtCreateEvent(HsaEventDescriptor *EventDesc, bool ManualReset,
+					  bool IsSignaled, HsaEvent **Event);
+
+/* Frees an event. A thread that is waiting for it gets ERROR. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtDestroyEvent(HsaEvent *Event);
+
+/*
+ * Sets a signal event, and wakes the threads that wait for it.
+ *
+ *   ERROR  it is of another type
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtSetEvent(HsaEvent *Event);
+
+/*
+ * Clears a signal event.
+ *
+ *   ERROR  it is of another type
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtResetEvent(HsaEvent *Event);
+
+/*
+ * Succeeds for any live event, set or not: the driver cannot be asked without consuming it. To
+ * poll, wait for 0 milliseconds.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtQueryEventState(HsaEvent *Event);
+
+/*
+ * Waits until @Event is set, for at most @Milliseconds, which may be HSA_EVENTTIMEOUT_INFINITE.
+ * Signals do not end the wait. The details of a memory fault or a GPU reset are left in the event's
+ * EventData.
+ *
+ *   WAIT_TIMEOUT  the time ran out
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnEvent(HsaEvent *Event, HSAuint32 Milliseconds);
+
+/*
+ * The same, without missing a set that another thread has consumed. Start *@event_age at 1: the
+ * wait ends once the signal event's age differs from it, and updates it. NULL, an age of 0 or a
+ * driver before 1.14 make this a plain wait.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnEvent_Ext(HsaEvent *Event, HSAuint32 Milliseconds,
+					      uint64_t *event_age);
+
+/*
+ * Waits for any or for all of @NumEvents events, at most 131072. The wait consumes every set event
+ * in the list that is not reset manually, even if it then times out. For up to 64 events it
+ * allocates nothing.
+ *
+ *   WAIT_TIMEOUT  the time ran out
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnMultipleEvents(HsaEvent *Events[], HSAuint32 NumEvents,
+						   bool WaitOnAll, HSAuint32 Milliseconds);
+
+/* The same, with one age for each event unless @event_age is NULL. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnMultipleEvents_Ext(HsaEvent *Events[], HSAuint32 NumEvents,
+						       bool WaitOnAll, HSAuint32 Milliseconds,
+						       uint64_t *event_age);
+
+/*
+ * Opens a GPU's stream of system management events. Write a 64-bit mask made of
+ * HSA_SMI_EVENT_MASK_FROM_INDEX() to *@fd, then poll it and read lines of text. The descriptor is
+ * close-on-exec, and the caller closes it.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtOpenSMI(HSAuint32 NodeId, int *fd);
+
+/*
+ * Debugging
+ *
+ * These give NOT_SUPPORTED on a driver before 1.13. linux/kfd_ioctl.h has the structures.
+ */
+
+/*
+ * Succeeds if the driver and the firmware of every GPU can be debugged. It acquires the system
+ * properties on the way.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtCheckRuntimeDebugSupport(void);
+
+/*
+ * Makes that check, then announces a runtime to the driver, which from now on sends it the
+ * exceptions of its queues. @rDebug is where a debugger finds the runtime's code objects, and
+ * @setupTtmp has waves start with the registers that identify them. If a debugger is attached, this
+ * waits for its answer.
+ *
+ *   UNAVAILABLE  a runtime is enabled already
+ *   ERROR        the process already has queues
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtRuntimeEnable(void *rDebug, bool setupTtmp);
+
+/* Withdraws the announcement, and likewise waits for an attached debugger. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtRuntimeDisable(void);
+
+/*
+ * Gives the HSA_RUNTIME_ENABLE_CAPS_* bits that the driver reported when a runtime was last
+ * enabled, or 0. This succeeds on any driver.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetRuntimeCapabilities(HSAuint32 *caps_mask);
+
+/*
+ * Makes the process its own debugger, as for a core dump. *@runtime_info is a struct
+ * kfd_runtime_info of *@data_size bytes, for the caller to free().
+ *
+ *   ERROR  the process has a debugger already
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtDbgEnable(void **runtime_info, HSAuint32 *data_size);
+
+/*
+ * Ends that, and resumes any suspended queues.
+ *
+ *   ERROR  the process has no debugger
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtDbgDisable(void);
+
+/*
+ * Gives a struct kfd_dbg_device_info_entry for each GPU, *@entry_size bytes apart. The caller must
+ * free() *@data, even if there are no entries.
+ *
+ *   ERROR  the process has no debugger
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtDbgGetDeviceData(void **data, HSAuint32 *n_entries,
+					       HSAuint32 *entry_size);
+
+/*
+ * The same with a struct kfd_queue_snapshot_entry for each queue. With @suspend_queues, which needs
+ * an enabled runtime, they are stopped first and stay so until hsaKmtDbgDisable(). A failure leaves
+ * them running.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtDbgGetQueueData(void **data, HSAuint32 *n_entries,
+					      HSAuint32 *entry_size, bool suspend_queues);
+
+/*
+ * Passes a debugger's request to the driver. When suspending or resuming this process's own queues,
+ * @Queues may name them, and the library fills the request's array of ids from it; otherwise it may
+ * be NULL. Unless @DebugReturn is NULL, it receives the driver's result: how many queues were
+ * suspended or resumed, 0 for other requests, or -1 with the cause in errno.
+ *
+ *   UNAVAILABLE        an event query found nothing pending
+ *   INVALID_PARAMETER  one of @Queues is no live queue
+ *   NO_MEMORY          also when all watch points are taken
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtDebugTrapIoctl(struct kfd_ioctl_dbg_trap_args *arg,
+					     HSA_QUEUEID *Queues, HSAuint64 *DebugReturn);
+
+/*
+ * Older debuggers
+ *
+ * The first four drive the debugger of gfx7 and gfx8. Linux 5.18 removed it, so since then they
+ * give NOT_SUPPORTED.
+ */
+
+/* Claims a GPU's debugger for this process. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtDbgRegister(HSAuint32 NodeId);
+
+/* Gives it up again. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtDbgUnregister(HSAuint32 NodeId);
+
+/* Halts, resumes, kills or traps the wave that @DbgWaveMsgRing names, or as many as @Mode says. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtDbgWavefrontControl(HSAuint32 NodeId, HSA_DBG_WAVEOP Operand,
+						  HSA_DBG_WAVEMODE Mode, HSAuint32 TrapId,
+						  HsaDbgWaveMessage *DbgWaveMsgRing);
+
+/*
+ * Sets up to 100 watch points, each described by one element of each array. A @WatchMask that
+ * begins with 0 stands for no masks, and @WatchEvent may be NULL.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtDbgAddressWatch(HSAuint32 NodeId, HSAuint32 NumWatchPoints,
+					      HSA_DBG_WATCH_MODE WatchMode[], void *WatchAddress[],
+					      HSAuint64 WatchMask[], HsaEvent *WatchEvent[]);
+
+/*
+ * For programs built against ROCm 5: gives the version of the debugger that AMD's out-of-tree
+ * driver had then.
+ *
+ *   NOT_SUPPORTED  any other driver
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetKernelDebugTrapVersionInfo(HSAuint32 *Major, HSAuint32 *Minor);
+
+/*
+ * Clocks and performance counters
+ *
+ * A trace id of 0 gives INVALID_PARAMETER, and any other that is no live trace's INVALID_HANDLE.
+ */
+
+/* Reads a node's clock together with the system's. For a CPU node, GPUClockCounter is 0. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetClockCounters(HSAuint32 NodeId, HsaClockCounters *Counters);
+
+/*
+ * Lists a GPU's counters. The list is the library's, and lasts as long as the process. The GPU's
+ * own blocks are unprivileged: packets on a queue read them, not the calls below. The one
+ * privileged block is the IOMMU's, where the driver advertises it.
+ *
+ *   NOT_SUPPORTED  Tonga, and gfx11 and later
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPmcGetCounterProperties(HSAuint32 NodeId,
+						      HsaCounterProperties **CounterProperties);
+
+/*
+ * Makes a trace of the privileged ones among @Counters, which may number 512. @TraceRoot receives
+ * its id and the size of buffer that it needs.
+ *
+ *   INVALID_PARAMETER  none is privileged, or a block is unknown or cannot count so many at once
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPmcRegisterTrace(HSAuint32 NodeId, HSAuint32 NumberOfCounters,
+					       HsaCounter *Counters, HsaPmcTraceRoot *TraceRoot);
+
+/*
+ * Ends a trace in any state.
+ *
+ *   INVALID_NODE_UNIT  it is another node's
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPmcUnregisterTrace(HSAuint32 NodeId, HSATraceId TraceId);
+
+/*
+ * Opens the trace's counters through perf_event_open(2). They count for the whole machine.
+ *
+ *   NOT_SUPPORTED  the kernel cannot read them; the last three calls below then say so too
+ *   UNAVAILABLE    this user may not, for want of CAP_PERFMON
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPmcAcquireTraceAccess(HSAuint32 NodeId, HSATraceId TraceId);
+
+/* Closes them, if they are open. @NodeId is ignored. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPmcReleaseTraceAccess(HSAuint32 NodeId, HSATraceId TraceId);
+
+/*
+ * Starts counting. @TraceBuffer must stay valid until access is released.
+ *
+ *   BUFFER_TOO_SMALL  it has less than 8 bytes for each counter
+ *   UNAVAILABLE       access has not been acquired
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPmcStartTrace(HSATraceId TraceId, void *TraceBuffer,
+					    HSAuint64 TraceBufferSizeBytes);
+
+/*
+ * Writes each counter's 64-bit total to that buffer, in the order of registration.
+ *
+ *   UNAVAILABLE  the trace has not been started
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPmcQueryTrace(HSATraceId TraceId);
+
+/*
+ * Stops counting. The totals can still be queried.
+ *
+ *   UNAVAILABLE  access has not been acquired
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPmcStopTrace(HSATraceId TraceId);
+
+/*
+ * Streaming performance monitor
+ *
+ * Only AMD's out-of-tree driver has it; others give NOT_SUPPORTED.
+ */
+
+/*
+ * Claims a GPU's monitor for this process.
+ *
+ *   UNAVAILABLE  the driver says that it is busy
+ *   ERROR        this process has it already
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtSPMAcquire(HSAuint32 PreferredNode);
+
+/*
+ * Stops the monitor and gives it up.
+ *
+ *   ERROR  this process does not have it
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtSPMRelease(HSAuint32 PreferredNode);
+
+/*
+ * Waits up to *@timeout milliseconds for the current buffer to fill, then sends the stream to
+ * @DestMemoryAddress instead, or stops it if that is NULL. The new buffer must stay valid until it
+ * is replaced in its turn. *@SizeCopied and *@isSPMDataLoss tell of the old one, and *@timeout of
+ * the time that was left.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtSPMSetDestBuffer(HSAuint32 PreferredNode, HSAuint32 SizeInBytes,
+					       HSAuint32 *timeout, HSAuint32 *SizeCopied,
+					       void *DestMemoryAddress, bool *isSPMDataLoss);
+
+/*
+ * PC sampling
+ *
+ * Only AMD's out-of-tree driver has it; others give NOT_SUPPORTED. Samples go to the trap handler.
+ * A trace id of 0 gives INVALID_HANDLE, and any other that the GPU does not know INVALID_PARAMETER.
+ */
+
+/*
+ * Succeeds if the driver can sample, which this asks it. A particular GPU may still be unable to.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingSupport(void);
+
+/*
+ * Lists a GPU's ways to sample in @sample_info, an array of @sample_info_sz HsaPcSamplingInfo, and
+ * their number in *@sz_needed. Pass NULL and 0 to learn only that. While the GPU has a session,
+ * only its way is listed.
+ *
+ *   BUFFER_TOO_SMALL  the array is too short
+ *   NOT_SUPPORTED     the GPU has none
+ *   UNAVAILABLE       the process is being debugged
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingQueryCapabilities(HSAuint32 NodeId, void *sample_info,
+							  HSAuint32 sample_info_sz,
+							  HSAuint32 *sz_needed);
+
+/*
+ * Creates a stopped session that samples in one of those ways, at the interval in its value.
+ *
+ *   KERNEL_ALREADY_OPENED  the GPU has a session with other settings; *@sample_info now holds them
+ *   NOT_SUPPORTED          the GPU cannot sample like that
+ *   UNAVAILABLE            the process is being debugged
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingCreate(HSAuint32 node_id, HsaPcSamplingInfo *sample_info,
+					       HsaPcSamplingTraceId *traceId);
+
+/* Stops a session if it is running, and ends it. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingDestroy(HSAuint32 NodeId, HsaPcSamplingTraceId traceId);
+
+/*
+ * Starts a session.
+ *
+ *   KERNEL_ALREADY_OPENED  it is running already
+ *   OUT_OF_RESOURCES       the driver lacks memory
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingStart(HSAuint32 NodeId, HsaPcSamplingTraceId traceId);
+
+/*
+ * Stops a session.
+ *
+ *   KERNEL_ALREADY_OPENED  it is not running
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingStop(HSAuint32 NodeId, HsaPcSamplingTraceId traceId);
+
+/*
+ * Retired by AMD
+ */
+
+/* Always gives NOT_IMPLEMENTED. Use hsaKmtRegisterGraphicsHandleToNodes(). */
 HSAKMT_STATUS HSAKMTAPI hsaKmtMapGraphicHandle(HSAuint32 NodeId, HSAuint64 GraphicDeviceHandle,
 					       HSAuint64 GraphicResourceHandle,
 					       HSAuint64 GraphicResourceOffset,
 					       HSAuint64 GraphicResourceSize,
 					       HSAuint64 *FlatMemoryAddress);
+
+/* The same as hsaKmtUnmapMemoryToGPU(@FlatMemoryAddress). */
 HSAKMT_STATUS HSAKMTAPI hsaKmtUnmapGraphicHandle(HSAuint32 NodeId, HSAuint64 FlatMemoryAddress,
 						 HSAuint64 SizeInBytes);
-HSAKMT_STATUS HSAKMTAPI hsaKmtGetAMDGPUDeviceHandle(HSAuint32 NodeId,
-						    HsaAMDGPUDeviceHandle *DeviceHandle);
-HSAKMT_STATUS HSAKMTAPI hsaKmtAllocQueueGWS(HSA_QUEUEID QueueId, HSAuint32 nGWS,
-					    HSAuint32 *firstGWS);
-HSAKMT_STATUS HSAKMTAPI hsaKmtDbgRegister(HSAuint32 NodeId);
-HSAKMT_STATUS HSAKMTAPI hsaKmtDbgUnregister(HSAuint32 NodeId);
-HSAKMT_STATUS HSAKMTAPI hsaKmtDbgWavefrontControl(HSAuint32 NodeId, HSA_DBG_WAVEOP Operand,
-						  HSA_DBG_WAVEMODE Mode, HSAuint32 TrapId,
-						  HsaDbgWaveMessage *DbgWaveMsgRing);
-HSAKMT_STATUS HSAKMTAPI hsaKmtDbgAddressWatch(HSAuint32 NodeId, HSAuint32 NumWatchPoints,
-					      HSA_DBG_WATCH_MODE WatchMode[], void *WatchAddress[],
-					      HSAuint64 WatchMask[], HsaEvent *WatchEvent[]);
-HSAKMT_STATUS HSAKMTAPI hsaKmtRuntimeEnable(void *rDebug, bool setupTtmp);
-HSAKMT_STATUS HSAKMTAPI hsaKmtRuntimeDisable(void);
-HSAKMT_STATUS HSAKMTAPI hsaKmtGetRuntimeCapabilities(HSAuint32 *caps_mask);
-HSAKMT_STATUS HSAKMTAPI hsaKmtDbgEnable(void **runtime_info, HSAuint32 *data_size);
-HSAKMT_STATUS HSAKMTAPI hsaKmtDbgDisable(void);
-HSAKMT_STATUS HSAKMTAPI hsaKmtDbgGetDeviceData(void **data, HSAuint32 *n_entries,
-					       HSAuint32 *entry_size);
-HSAKMT_STATUS HSAKMTAPI hsaKmtDbgGetQueueData(void **data, HSAuint32 *n_entries,
-					      HSAuint32 *entry_size, bool suspend_queues);
-HSAKMT_STATUS HSAKMTAPI hsaKmtCheckRuntimeDebugSupport(void);
-HSAKMT_STATUS HSAKMTAPI hsaKmtDebugTrapIoctl(struct kfd_ioctl_dbg_trap_args *arg,
-					     HSA_QUEUEID *Queues, HSAuint64 *DebugReturn);
-HSAKMT_STATUS HSAKMTAPI hsaKmtGetClockCounters(HSAuint32 NodeId, HsaClockCounters *Counters);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPmcGetCounterProperties(HSAuint32 NodeId,
-						      HsaCounterProperties **CounterProperties);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPmcRegisterTrace(HSAuint32 NodeId, HSAuint32 NumberOfCounters,
-					       HsaCounter *Counters, HsaPmcTraceRoot *TraceRoot);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPmcUnregisterTrace(HSAuint32 NodeId, HSATraceId TraceId);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPmcAcquireTraceAccess(HSAuint32 NodeId, HSATraceId TraceId);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPmcReleaseTraceAccess(HSAuint32 NodeId, HSATraceId TraceId);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPmcStartTrace(HSATraceId TraceId, void *TraceBuffer,
-					    HSAuint64 TraceBufferSizeBytes);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPmcQueryTrace(HSATraceId TraceId);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPmcStopTrace(HSATraceId TraceId);
-HSAKMT_STATUS HSAKMTAPI hsaKmtSetTrapHandler(HSAuint32 NodeId, void *TrapHandlerBaseAddress,
-					     HSAuint64 TrapHandlerSizeInBytes,
-					     void *TrapBufferBaseAddress,
-					     HSAuint64 TrapBufferSizeInBytes);
-HSAKMT_STATUS HSAKMTAPI hsaKmtGetTileConfig(HSAuint32 NodeId, HsaGpuTileConfig *config);
-HSAKMT_STATUS HSAKMTAPI hsaKmtQueryPointerInfo(const void *Pointer, HsaPointerInfo *PointerInfo);
-HSAKMT_STATUS HSAKMTAPI hsaKmtSetMemoryUserData(const void *Pointer, void *UserData);
-HSAKMT_STATUS HSAKMTAPI hsaKmtSPMAcquire(HSAuint32 PreferredNode);
-HSAKMT_STATUS HSAKMTAPI hsaKmtSPMRelease(HSAuint32 PreferredNode);
-HSAKMT_STATUS HSAKMTAPI hsaKmtSPMSetDestBuffer(HSAuint32 PreferredNode, HSAuint32 SizeInBytes,
-					       HSAuint32 *timeout, HSAuint32 *SizeCopied,
-					       void *DestMemoryAddress, bool *isSPMDataLoss);
-HSAKMT_STATUS HSAKMTAPI hsaKmtSVMSetAttr(void *start_addr, HSAuint64 size, unsigned int nattr,
-					 HSA_SVM_ATTRIBUTE *attrs);
-HSAKMT_STATUS HSAKMTAPI hsaKmtSVMGetAttr(void *start_addr, HSAuint64 size, unsigned int nattr,
-					 HSA_SVM_ATTRIBUTE *attrs);
-HSAKMT_STATUS HSAKMTAPI hsaKmtSetXNACKMode(HSAint32 enable);
-HSAKMT_STATUS HSAKMTAPI hsaKmtGetXNACKMode(HSAint32 *enable);
-HSAKMT_STATUS HSAKMTAPI hsaKmtOpenSMI(HSAuint32 NodeId, int *fd);
-HSAKMT_STATUS HSAKMTAPI hsaKmtReplaceAsanHeaderPage(void *addr);
-HSAKMT_STATUS HSAKMTAPI hsaKmtReturnAsanHeaderPage(void *addr);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingSupport(void);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingQueryCapabilities(HSAuint32 NodeId, void *sample_info,
-							  HSAuint32 sample_info_sz,
-							  HSAuint32 *sz_needed);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingCreate(HSAuint32 node_id, HsaPcSamplingInfo *sample_info,
-					       HsaPcSamplingTraceId *traceId);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingDestroy(HSAuint32 NodeId, HsaPcSamplingTraceId traceId);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingStart(HSAuint32 NodeId, HsaPcSamplingTraceId traceId);
-HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingStop(HSAuint32 NodeId, HsaPcSamplingTraceId traceId);
-HSAKMT_STATUS HSAKMTAPI hsaKmtModelEnabled(bool *enable);
-HSAKMT_STATUS HSAKMTAPI hsaKmtGetKernelDebugTrapVersionInfo(HSAuint32 *Major, HSAuint32 *Minor);
+
+/* Always gives NOT_IMPLEMENTED. Share the memory instead. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtProcessVMRead(HSAuint32 Pid, HsaMemoryRange *LocalMemoryArray,
+					    HSAuint64 LocalMemoryArrayCount,
+					    HsaMemoryRange *RemoteMemoryArray,
+					    HSAuint64 RemoteMemoryArrayCount,
+					    HSAuint64 *SizeCopied);
+
+/* Always gives NOT_IMPLEMENTED, likewise. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtProcessVMWrite(HSAuint32 Pid, HsaMemoryRange *LocalMemoryArray,
+					     HSAuint64 LocalMemoryArrayCount,
+					     HsaMemoryRange *RemoteMemoryArray,
+					     HSAuint64 RemoteMemoryArrayCount,
+					     HSAuint64 *SizeCopied);
 
 #ifdef __cplusplus
 }
