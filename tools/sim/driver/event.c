@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "control_queue.h"
+#include "driver/id_table.h"
 #include "driver/storage.h"
 #include "driver/vm.h"
 
@@ -33,53 +34,18 @@ struct event {
 	struct kfd_event_data details;
 };
 
-/* Hands out the lowest free index. */
-struct table {
-	struct event **entries;
-	uint32_t size;
-	uint32_t all_used_below;
-};
-
 static struct events {
-	struct table slotted; /* from id 1 */
-	struct table slotless;
-	size_t count;
+	struct id_table slotted; /* from id 1 */
+	struct id_table slotless;
 	_Atomic uint64_t *slots;
 	uint64_t slot_count;
 	struct storage *own_page; /* unless the program supplied a buffer */
 } events;
 
-static uint32_t table_first_free(struct table *table)
-{
-	while (table->all_used_below < table->size && table->entries[table->all_used_below])
-		table->all_used_below++;
-	return table->all_used_below;
-}
-
-static void table_put(struct table *table, uint32_t index, struct event *event)
-{
-	if (index == table->size) {
-		table->size = 2 * index + 16;
-		table->entries = driver_resize(table->entries, table->size, sizeof(struct event *));
-		memset(table->entries + index, 0, (table->size - index) * sizeof(struct event *));
-	}
-	table->entries[index] = event;
-	if (!event && index < table->all_used_below)
-		table->all_used_below = index;
-}
-
-static struct table *table_of(uint32_t id, uint32_t *index)
-{
-	*index = id >= FIRST_SLOTLESS_ID ? id - FIRST_SLOTLESS_ID : id - 1;
-	return id >= FIRST_SLOTLESS_ID ? &events.slotless : &events.slotted;
-}
-
 static struct event *event_find(uint32_t id)
 {
-	uint32_t index;
-	struct table *table = table_of(id, &index);
-
-	return index < table->size ? table->entries[index] : NULL;
+	return id >= FIRST_SLOTLESS_ID ? id_find(&events.slotless, id - FIRST_SLOTLESS_ID)
+				       : id_find(&events.slotted, id - 1);
 }
 
 static void use_page(void *page, uint64_t slot_count)
@@ -100,16 +66,16 @@ static int adopt_page(uint64_t handle)
 	return err;
 }
 
-static int claim_slot(uint32_t *id)
+static int claim_slot(struct event *event)
 {
 	if (!events.slots) {
 		events.own_page = storage_create(round_up(PAGE_BYTES, settings.page_size));
 		use_page(storage_host(events.own_page), SLOTS_UNTIL_MMAP);
 	}
-	*id = table_first_free(&events.slotted) + 1;
-	if (*id >= events.slot_count)
+	if (id_count(&events.slotted) + 1 >= events.slot_count)
 		return -ENOSPC;
-	events.slots[*id] = IDLE_SLOT;
+	event->state.id = id_add(&events.slotted, event) + 1;
+	events.slots[event->state.id] = IDLE_SLOT;
 	return 0;
 }
 
@@ -117,34 +83,29 @@ static int create_event(void *data)
 {
 	struct kfd_ioctl_create_event_args *args = data;
 	int err = args->event_page_offset ? adopt_page(args->event_page_offset) : 0;
-	struct table *table;
 	struct event *event;
-	uint32_t id, index;
 
 	if (err)
 		return err;
 	args->event_page_offset = 0;
-	if (args->event_type == KFD_IOC_EVENT_SIGNAL ||
-	    args->event_type == KFD_IOC_EVENT_DEBUG_EVENT) {
-		err = claim_slot(&id);
-		if (err)
-			return err;
-		args->event_page_offset = mmap_offset(MMAP_EVENTS, 0);
-		args->event_slot_index = id;
-	} else {
-		id = FIRST_SLOTLESS_ID + table_first_free(&events.slotless);
-	}
-
 	event = driver_alloc(sizeof(*event));
-	event->state = (struct sim_event){ .id = id,
-					   .type = args->event_type,
+	event->state = (struct sim_event){ .type = args->event_type,
 					   .node_id = args->node_id,
 					   .auto_reset = args->auto_reset,
 					   .age = 1 };
-	table = table_of(id, &index);
-	table_put(table, index, event);
-	events.count++;
-	args->event_id = args->event_trigger_data = id;
+	if (args->event_type == KFD_IOC_EVENT_SIGNAL ||
+	    args->event_type == KFD_IOC_EVENT_DEBUG_EVENT) {
+		err = claim_slot(event);
+		if (err) {
+			free(event);
+			return err;
+		}
+		args->event_page_offset = mmap_offset(MMAP_EVENTS, 0);
+		args->event_slot_index = event->state.id;
+	} else {
+		event->state.id = FIRST_SLOTLESS_ID + id_add(&events.slotless, event);
+	}
+	args->event_id = args->event_trigger_data = event->state.id;
 	return 0;
 }
 
@@ -152,8 +113,6 @@ static int destroy_event(void *data)
 {
 	const struct kfd_ioctl_destroy_event_args *args = data;
 	struct event *event = event_find(args->event_id);
-	struct table *table;
-	uint32_t index;
 
 	if (!event)
 		return -EINVAL;
@@ -161,9 +120,10 @@ static int destroy_event(void *data)
 		waiter->event = NULL;
 		driver_wake(waiter->sleeper);
 	}
-	table = table_of(args->event_id, &index);
-	table_put(table, index, NULL);
-	events.count--;
+	if (args->event_id >= FIRST_SLOTLESS_ID)
+		id_remove(&events.slotless, args->event_id - FIRST_SLOTLESS_ID);
+	else
+		id_remove(&events.slotted, args->event_id - 1);
 	free(event);
 	return 0;
 }
@@ -242,14 +202,14 @@ void event_interrupt(uint32_t id)
 {
 	if (fire_if_written(id))
 		return;
-	for (id = 1; id <= events.slotted.size; id++)
+	for (id = 1; id <= events.slotted.end; id++)
 		fire_if_written(id);
 }
 
 static void fire_all(uint32_t type, const struct kfd_event_data *details)
 {
-	for (uint32_t i = 0; i < events.slotless.size; i++) {
-		struct event *event = events.slotless.entries[i];
+	for (uint32_t i = 0; i < events.slotless.end; i++) {
+		struct event *event = id_find(&events.slotless, i);
 
 		if (event && event->state.type == type) {
 			event->details = *details;
@@ -422,11 +382,11 @@ static int wait_events(void *data)
 
 /* The group */
 
-static void table_free(struct table *table)
+static void table_free(struct id_table *table)
 {
-	for (uint32_t i = 0; i < table->size; i++)
-		free(table->entries[i]);
-	free(table->entries);
+	for (uint32_t i = 0; i < table->end; i++)
+		free(id_find(table, i));
+	id_table_free(table);
 }
 
 static void forget_parent(void)
@@ -438,7 +398,7 @@ static void forget_parent(void)
 
 static void count(struct sim_objects *objects)
 {
-	objects->events += events.count;
+	objects->events += id_count(&events.slotted) + id_count(&events.slotless);
 }
 
 static const struct ioctl_handler ioctls[] = {
@@ -454,12 +414,15 @@ DRIVER_GROUP(event, .ioctls = ioctls, .ioctl_count = ARRAY_SIZE(ioctls),
 
 /* Steering */
 
-static size_t table_list(const struct table *table, struct sim_event *list, size_t room,
+static size_t table_list(const struct id_table *table, struct sim_event *list, size_t room,
 			 size_t found)
 {
-	for (uint32_t i = 0; i < table->size; i++)
-		if (table->entries[i] && found++ < room)
-			list[found - 1] = table->entries[i]->state;
+	for (uint32_t i = 0; i < table->end; i++) {
+		const struct event *event = id_find(table, i);
+
+		if (event && found++ < room)
+			list[found - 1] = event->state;
+	}
 	return found;
 }
 

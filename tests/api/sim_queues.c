@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: MIT
+/* The simulated driver refuses the queues that the real one refuses. */
+#include <string.h>
+
+#include "support/bare_queue.h"
+#include "tree.h"
+
+typedef struct kfd_ioctl_create_queue_args request;
+
+static const char *const drivers[] = { "1.11", "1.17", "dkms" };
+
+static request open_with_request(const char *machine, const char *driver, uint32_t type)
+{
+	use_machine(machine, driver);
+	bare_open();
+	return bare_queue_request(type);
+}
+
+static int create(request *args)
+{
+	return bare_ioctl(AMDKFD_IOC_CREATE_QUEUE, args);
+}
+
+static int destroy(uint32_t id)
+{
+	return bare_ioctl(AMDKFD_IOC_DESTROY_QUEUE,
+			  &(struct kfd_ioctl_destroy_queue_args){ id, 0 });
+}
+
+#define FIELD(name) offsetof(request, name), sizeof(((request *)0)->name)
+
+/* Each adds to one field of a good request. */
+static const struct change {
+	size_t offset, width;
+	int64_t addend;
+	int errors[ARRAY_SIZE(drivers)];
+} changes[] = {
+	{ FIELD(queue_percentage), 0, { 0, 0, 0 } },
+	{ FIELD(queue_percentage), 1, { EINVAL, EINVAL, EINVAL } },
+	{ FIELD(queue_percentage), 0x100, { EINVAL, 0, 0 } },
+	{ FIELD(queue_priority), 16, { EINVAL, EINVAL, EINVAL } },
+	{ FIELD(queue_type), KFD_IOC_QUEUE_TYPE_SDMA_BY_ENG_ID, { 524, 0, 0 } },
+	{ FIELD(queue_type), 5, { 524, 524, 524 } },
+	{ FIELD(gpu_id), 1, { EINVAL, EINVAL, EINVAL } },
+	{ FIELD(ring_size), 4, { EINVAL, EINVAL, EINVAL } },
+	{ FIELD(ring_size), RING_SIZE, { 0, EINVAL, EINVAL } },
+	{ FIELD(ring_size), -(int)RING_SIZE, { 0, 0, 0 } },
+	{ FIELD(ring_base_address), PAGE, { 0, EINVAL, EINVAL } },
+	{ FIELD(ring_base_address), INT64_MIN, { EFAULT, EFAULT, EFAULT } },
+	{ FIELD(read_pointer_address), PAGE, { 0, EINVAL, EINVAL } },
+	{ FIELD(write_pointer_address), PAGE, { 0, EINVAL, EINVAL } },
+	{ FIELD(eop_buffer_size), -4, { 0, EINVAL, EINVAL } },
+	{ FIELD(eop_buffer_size), PAGE, { 0, EINVAL, EINVAL } },
+	{ FIELD(ctl_stack_size), PAGE, { 0, EINVAL, EINVAL } },
+	{ FIELD(ctx_save_restore_size), -4, { 0, EINVAL, EINVAL } },
+	{ FIELD(ctx_save_restore_size), 4, { 0, 0, EINVAL } },
+	{ FIELD(ctx_save_restore_size), PAGE, { 0, EINVAL, EINVAL } },
+	{ FIELD(ctx_save_restore_address), PAGE, { 0, EINVAL, EINVAL } },
+};
+
+START_TEST(requests_are_checked)
+{
+	const request good = open_with_request("gfx90a", drivers[_i], KFD_IOC_QUEUE_TYPE_COMPUTE);
+
+	for (size_t row = 0; row < ARRAY_SIZE(changes); row++) {
+		const struct change *change = &changes[row];
+		request args = good;
+		uint64_t value = 0;
+		int result;
+
+		memcpy(&value, (char *)&args + change->offset, change->width);
+		value += change->addend;
+		memcpy((char *)&args + change->offset, &value, change->width);
+		result = create(&args);
+		ck_assert_msg(result == -change->errors[_i], "row %zu gave %d", row, result);
+		ck_assert_int_eq(destroy(0), result ? -EINVAL : 0);
+	}
+	ck_assert_int_eq(bare_unmap(good.write_pointer_address), 0);
+}
+END_TEST
+
+START_TEST(a_live_queue_pins_its_buffers)
+{
+	request args = open_with_request("gfx90a", drivers[_i], KFD_IOC_QUEUE_TYPE_COMPUTE);
+	struct kfd_ioctl_update_queue_args update = { (uintptr_t)bare_writable(2 * PAGE), 0,
+						      2 * PAGE, 100, 0 };
+	int busy = _i ? -EBUSY : 0;
+
+	ck_assert_int_eq(create(&args), 0);
+	ck_assert_int_eq(bare_unmap(args.read_pointer_address), busy);
+	ck_assert_int_eq(bare_unmap(args.eop_buffer_address), busy);
+	ck_assert_int_eq(bare_unmap(args.ctx_save_restore_address), busy);
+
+	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_UPDATE_QUEUE, &update), 0);
+	ck_assert_int_eq(bare_unmap(args.ring_base_address), 0);
+	ck_assert_int_eq(bare_unmap(update.ring_base_address), busy);
+	update.ring_size = PAGE;
+	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_UPDATE_QUEUE, &update), _i ? -EFAULT : 0);
+}
+END_TEST
+
+/* As real kernels report them. */
+static const struct {
+	const char *machine;
+	uint32_t save_area, control_stack;
+} real_sizes[] = {
+	{ "gfx950", 22687744, 12288 },
+	{ "gfx1151", 19185664, 16384 },
+	{ "gfx1201", 30699520, 28672 },
+};
+
+START_TEST(sizes_are_the_real_drivers)
+{
+	const char *path = "sys/devices/virtual/kfd/kfd/topology/nodes/1/properties";
+	struct tree tree = { .root = use_machine(real_sizes[_i].machine, "1.17") };
+	char *properties = tree_read(&tree, path);
+	struct sim_queue_sizes sizes;
+
+	/* Renames the published figure, so that the driver has to work it out. */
+	*strstr(properties, "cwsr_size") = '_';
+	tree_write(&tree, path, "%s", properties);
+	free(properties);
+	bare_open();
+	ck_assert(sim_queue_sizes(bare_gpu_id(), &sizes));
+	ck_assert_uint_eq(sizes.save_area, real_sizes[_i].save_area);
+	ck_assert_uint_eq(sizes.control_stack, real_sizes[_i].control_stack);
+}
+END_TEST
+
+START_TEST(queues_run_out)
+{
+	request args = open_with_request("gfx900", "1.17", KFD_IOC_QUEUE_TYPE_SDMA);
+	struct sim_queue queue;
+
+	for (uint32_t id = 0; id < 4; id++) {
+		ck_assert_int_eq(create(&args), 0);
+		ck_assert(sim_find_queue(id, &queue) && queue.sdma_engine == id % 2);
+	}
+	ck_assert_int_eq(create(&args), -ENOMEM);
+	args.queue_type = KFD_IOC_QUEUE_TYPE_SDMA_XGMI;
+	ck_assert_int_eq(create(&args), -ENOMEM);
+	args.queue_type = KFD_IOC_QUEUE_TYPE_SDMA_BY_ENG_ID;
+	args.sdma_engine_id = 2;
+	ck_assert_int_eq(create(&args), -EINVAL);
+
+	args.queue_type = KFD_IOC_QUEUE_TYPE_COMPUTE;
+	for (uint32_t id = 4; id < 127; id++) {
+		ck_assert(!create(&args) && args.queue_id == id);
+		ck_assert_uint_eq((uint16_t)args.doorbell_offset, (id - 4) * 8);
+	}
+	ck_assert_int_eq(create(&args), -ENOSPC);
+	ck_assert_int_eq(destroy(50), 0);
+	ck_assert(!create(&args) && args.queue_id == 50);
+}
+END_TEST
+
+static int set_mask(uint32_t id, uint32_t bits, uint32_t first_word)
+{
+	uint32_t mask[32] = { first_word };
+	struct kfd_ioctl_set_cu_mask_args args = { id, bits, (uintptr_t)mask };
+
+	return bare_ioctl(AMDKFD_IOC_SET_CU_MASK, &args);
+}
+
+START_TEST(masks_are_checked)
+{
+	request args = open_with_request(_i ? "gfx1100" : "gfx90a", "1.17", 0);
+
+	ck_assert_int_eq(set_mask(0, 32, 3), -EFAULT);
+	ck_assert_int_eq(create(&args), 0);
+	ck_assert_int_eq(set_mask(0, 0, 3), -EINVAL);
+	ck_assert_int_eq(set_mask(0, 33, 3), -EINVAL);
+	ck_assert_int_eq(set_mask(0, 1 << 20, 3), 0);
+	ck_assert_int_eq(set_mask(0, 32, 6), _i ? -EINVAL : 0);
+}
+END_TEST
+
+static int set_gws(uint32_t id, uint32_t count)
+{
+	struct kfd_ioctl_alloc_queue_gws_args args = { .queue_id = id, .num_gws = count };
+
+	return bare_ioctl(AMDKFD_IOC_ALLOC_QUEUE_GWS, &args);
+}
+
+START_TEST(one_queue_has_the_gws)
+{
+	request args = open_with_request("gfx90a", "1.17", KFD_IOC_QUEUE_TYPE_COMPUTE);
+
+	ck_assert_int_eq(set_gws(0, 1), -EINVAL);
+	ck_assert(!create(&args) && !create(&args));
+	ck_assert_int_eq(set_gws(0, 0), -EINVAL);
+	ck_assert_int_eq(set_gws(0, 1), 0);
+	ck_assert_int_eq(set_gws(1, 1), -EBUSY);
+	ck_assert_int_eq(destroy(0), 0);
+	ck_assert_int_eq(set_gws(1, 1), 0);
+}
+END_TEST
+
+START_TEST(only_a_stopped_queue_has_wave_state)
+{
+	request args = open_with_request("gfx90a", "1.17", KFD_IOC_QUEUE_TYPE_COMPUTE);
+	struct kfd_ioctl_get_queue_wave_state_args state = {
+		.ctl_stack_address = args.ctx_save_restore_address
+	};
+
+	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_GET_QUEUE_WAVE_STATE, &state), -EFAULT);
+	ck_assert_int_eq(create(&args), 0);
+	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_GET_QUEUE_WAVE_STATE, &state), -EINVAL);
+	ck_assert(!bare_ioctl(AMDKFD_IOC_UPDATE_QUEUE, &(struct kfd_ioctl_update_queue_args){ 0 }));
+	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_GET_QUEUE_WAVE_STATE, &state), 0);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+	Suite *suite = suite_create("simulated queues");
+	TCase *tcase = add_case(suite, "ioctls");
+
+	add_table_test(tcase, requests_are_checked, drivers);
+	add_table_test(tcase, a_live_queue_pins_its_buffers, drivers);
+	add_table_test(tcase, sizes_are_the_real_drivers, real_sizes);
+	tcase_add_test(tcase, queues_run_out);
+	tcase_add_loop_test(tcase, masks_are_checked, 0, 2);
+	tcase_add_test(tcase, one_queue_has_the_gws);
+	tcase_add_test(tcase, only_a_stopped_queue_has_wave_state);
+	return suite;
+}
