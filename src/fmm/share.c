@@ -155,6 +155,10 @@ static struct aperture *named_aperture(struct fmm *fmm, const struct ipc_handle 
 {
 	const struct node_table *nodes = fmm->nodes;
 
+	/* With no GPU there is no aperture, and only the driver can say why the import fails. */
+	if (!nodes->gpu_count)
+		return &fmm->tokens;
+
 	switch (handle->aperture) {
 	case IPC_COARSE:
 		return fmm->coarse;
