@@ -20,6 +20,9 @@ struct sim_debug_state {
 
 struct sim_debug_state sim_debug_state(void);
 
+/* Sets the capabilities that RUNTIME_ENABLE reports, of which mainline has none. */
+void sim_set_runtime_capabilities(uint32_t capabilities);
+
 /* The content of the last wave control or address watch of gfx7's debugger. Returns its size. */
 size_t sim_legacy_debug_content(void *content, size_t room);
 

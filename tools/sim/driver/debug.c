@@ -13,6 +13,8 @@
 /* A signal broke the wait for the debugger, and the next RUNTIME_ENABLE goes on with it. */
 static bool awaiting_reply;
 
+static uint32_t capabilities;
+
 /* Nothing can wake a sleeper from another process. */
 static int nap(void)
 {
@@ -38,7 +40,7 @@ static int ask_debugger(struct debuggee *self)
 
 static int runtime_enable(void *data)
 {
-	const struct kfd_ioctl_runtime_enable_args *args = data;
+	struct kfd_ioctl_runtime_enable_args *args = data;
 	struct debuggee *self = debuggee_self();
 
 	if (awaiting_reply)
@@ -54,6 +56,7 @@ static int runtime_enable(void *data)
 		return -EBUSY;
 	if (process.queue_count)
 		return -EEXIST;
+	args->capabilities_mask = capabilities;
 	self->runtime = (struct kfd_runtime_info){
 		.r_debug = args->r_debug,
 		.runtime_state = DEBUG_RUNTIME_STATE_ENABLED,
@@ -211,6 +214,13 @@ struct sim_debug_state sim_debug_state(void)
 	state = describe(debuggee_self());
 	driver_unlock();
 	return state;
+}
+
+void sim_set_runtime_capabilities(uint32_t mask)
+{
+	driver_lock();
+	capabilities = mask;
+	driver_unlock();
 }
 
 static void count(struct sim_objects *objects)
