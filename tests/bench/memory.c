@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: MIT
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "bench/bench.h"
+#include "hsakmt/linux/kfd_ioctl.h"
+
+#define PAGE	    4096UL
+#define BUFFER_SIZE (16 * PAGE)
+#define MANY	    50000
+#define MOST	    500000
+
+static const HsaMemFlags vram = { .ui32 = { .NonPaged = 1, .CoarseGrain = 1 } };
+static const HsaMemFlags paged = { .ui32 = { .HostAccess = 1 } };
+
+static uint32_t gpu;
+static char *addresses[MOST];
+
+static void *alloc_mapped(uint32_t node, HsaMemFlags flags)
+{
+	void *address;
+
+	MUST(KMT(AllocMemory)(node, BUFFER_SIZE, flags, &address));
+	MUST(KMT(MapMemoryToGPU)(address, BUFFER_SIZE, NULL));
+	return address;
+}
+
+static void unmap_and_free(void *address)
+{
+	MUST(KMT(UnmapMemoryToGPU)(address));
+	MUST(KMT(FreeMemory)(address, BUFFER_SIZE));
+}
+
+static void fill_vram(unsigned long count)
+{
+	/* More than the machine has in buffers of the usual size. */
+	for (unsigned long i = 0; i < count; i++) {
+		MUST(KMT(AllocMemory)(gpu, PAGE, vram, (void **)&addresses[i]));
+		MUST(KMT(MapMemoryToGPU)(addresses[i], PAGE, NULL));
+	}
+}
+
+/* Every other page, so that there are misses between them. */
+static void register_pages(unsigned long count)
+{
+	char *pages = mmap(NULL, 2 * count * PAGE, PROT_READ | PROT_WRITE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+	for (unsigned long i = 0; i < count; i++) {
+		addresses[i] = pages + 2 * i * PAGE;
+		MUST(KMT(RegisterMemory)(addresses[i], PAGE));
+	}
+}
+
+static uint32_t next_random(uint64_t *state, uint32_t limit)
+{
+	*state = *state * 6364136223846793005 + 1442695040888963407;
+	return (*state >> 32) * limit >> 32;
+}
+
+/* Replaces a random one of @live buffers each time. */
+static void cycle(uint32_t node, HsaMemFlags flags, unsigned long live)
+{
+	unsigned long repeats = bench_repeats(10000);
+	uint64_t random = 1;
+
+	for (unsigned long i = 0; i < live; i++)
+		addresses[i] = alloc_mapped(node, flags);
+
+	bench_start();
+	for (unsigned long i = 0; i < repeats; i++) {
+		char **victim = &addresses[next_random(&random, live)];
+
+		unmap_and_free(*victim);
+		*victim = alloc_mapped(node, flags);
+	}
+	bench_stop(repeats);
+}
+
+static void cycle_vram(unsigned long live)
+{
+	cycle(bench_open(), vram, live);
+}
+
+static void cycle_paged(unsigned long live)
+{
+	bench_open();
+	cycle(0, paged, live);
+}
+
+struct queries {
+	unsigned long live, repeats, offset;
+	uint64_t random;
+	HSAKMT_STATUS expected;
+};
+
+static void *query_at_random(void *data)
+{
+	struct queries work = *(struct queries *)data;
+	HsaPointerInfo info;
+
+	while (work.repeats--) {
+		char *address = addresses[next_random(&work.random, work.live)] + work.offset;
+
+		bench_expect(KMT(QueryPointerInfo)(address, &info) == work.expected, "a query");
+	}
+	return NULL;
+}
+
+static void time_queries(struct queries work, bool two_threads)
+{
+	struct queries other = work;
+	pthread_t thread;
+
+	other.random++;
+	bench_start();
+	if (two_threads)
+		pthread_create(&thread, NULL, query_at_random, &other);
+	query_at_random(&work);
+	if (two_threads)
+		pthread_join(thread, NULL);
+	bench_stop(work.repeats << two_threads);
+}
+
+static void query(unsigned long threads)
+{
+	gpu = bench_open();
+	fill_vram(MANY);
+	time_queries((struct queries){ .live = MANY, .repeats = 500000, .offset = 64 },
+		     threads > 1);
+}
+
+/* AMD's library takes so long over these that it gets fewer of them. */
+static unsigned long repeats_within_a_moment(const void *address)
+{
+	struct timespec start, end;
+	HsaPointerInfo info;
+
+	clock_gettime(CLOCK_MONOTONIC, &start);
+	for (int i = 0; i < 10; i++)
+		KMT(QueryPointerInfo)(address, &info);
+	clock_gettime(CLOCK_MONOTONIC, &end);
+	return end.tv_sec == start.tv_sec && end.tv_nsec - start.tv_nsec < 200000 ? 500000 : 300;
+}
+
+static void query_among_userptrs(unsigned long miss)
+{
+	struct queries work = { .live = MANY, .offset = PAGE, .expected = HSAKMT_STATUS_ERROR };
+	char *buffer;
+
+	gpu = bench_open();
+	/* Above the registrations, where the kernel puts it for AMD's library. */
+	buffer = alloc_mapped(gpu, vram);
+	register_pages(MANY);
+	work.repeats = repeats_within_a_moment(buffer);
+	if (!miss) {
+		addresses[0] = buffer;
+		work.live = 1;
+		work.expected = HSAKMT_STATUS_SUCCESS;
+	}
+	time_queries(work, false);
+}
+
+static void register_and_deregister(unsigned long unused)
+{
+	unsigned long repeats = bench_repeats(20000);
+	static char memory[BUFFER_SIZE];
+
+	bench_open();
+	bench_start();
+	for (unsigned long i = 0; i < repeats; i++) {
+		MUST(KMT(RegisterMemory)(memory, sizeof(memory)));
+		MUST(KMT(DeregisterMemory)(memory));
+	}
+	bench_stop(repeats);
+}
+
+static atomic_bool stop_churning;
+
+static void *churn(void *unused)
+{
+	while (!stop_churning)
+		unmap_and_free(alloc_mapped(gpu, vram));
+	return NULL;
+}
+
+/* Each query comes at a moment of its own, as another thread's would. */
+static void query_during_ioctls(unsigned long unused)
+{
+	struct timespec start, end;
+	double total = 0;
+	HsaPointerInfo info;
+	pthread_t thread;
+	int queries = 200;
+
+	gpu = bench_open();
+	fill_vram(1);
+	sim_delay(AMDKFD_IOC_MAP_MEMORY_TO_GPU, 1000);
+	sim_delay(AMDKFD_IOC_FREE_MEMORY_OF_GPU, 1000);
+	pthread_create(&thread, NULL, churn, NULL);
+
+	for (int i = 0; i < queries; i++) {
+		usleep(300);
+		clock_gettime(CLOCK_MONOTONIC, &start);
+		MUST(KMT(QueryPointerInfo)(addresses[0], &info));
+		clock_gettime(CLOCK_MONOTONIC, &end);
+		total += 1e9 * (double)(end.tv_sec - start.tv_sec) +
+			 (double)(end.tv_nsec - start.tv_nsec);
+	}
+	stop_churning = true;
+	pthread_join(thread, NULL);
+	bench_report(total / queries);
+}
+
+static void weigh(void (*fill)(unsigned long count), unsigned long count)
+{
+	long before;
+
+	gpu = bench_open();
+	before = bench_heap_bytes();
+	fill(count);
+	bench_report((double)(bench_heap_bytes() - before) / (double)count);
+}
+
+static void weigh_buffers(unsigned long count)
+{
+	weigh(fill_vram, count);
+}
+
+static void weigh_userptrs(unsigned long count)
+{
+	weigh(register_pages, count);
+}
+
+static void grow_index(unsigned long count)
+{
+	bench_open();
+	count = bench_repeats(count);
+	bench_start();
+	register_pages(count);
+	bench_stop(count);
+}
+
+#define RESERVED "HSA_RESERVE_SVM=1"
+#define NO_SVM	 "HSA_USE_SVM=0"
+
+/* clang-format off */
+BENCH_ROWS(
+	{ "Allocate, map, unmap, free VRAM; 10,000 live", "gfx90a", NULL, cycle_vram, 10000, NULL },
+	{ "The same, paged host memory", "gfx90a", NULL, cycle_paged, 10000, NULL },
+	{ "VRAM with `HSA_RESERVE_SVM=1`; 100 live", "gfx90a", RESERVED, cycle_vram, 100, NULL },
+	{ "VRAM with `HSA_RESERVE_SVM=1`; 20,000 live", "gfx90a", RESERVED, cycle_vram, 20000, NULL },
+	{ "Pointer query; 50,000 live", "gfx90a", NULL, query, 1, NULL },
+	{ "Pointer query; 50,000 live, two threads", "gfx90a", NULL, query, 2, NULL },
+	{ "Query of VRAM; 50,000 userptrs", "gfx90a", NO_SVM, query_among_userptrs, false, NULL },
+	{ "Query that misses; 50,000 userptrs", "gfx90a", NO_SVM, query_among_userptrs, true, NULL },
+	{ "Query during 1 ms map and free ioctls", "gfx90a", NULL, query_during_ioctls, 0, "ns" },
+	{ "Register and deregister a userptr", "gfx90a", NO_SVM, register_and_deregister, 0, NULL },
+	{ "Heap for each mapped buffer", "gfx90a", NULL, weigh_buffers, 10000, "B" },
+	{ "Register, up to 50,000 ranges", "gfx90a", NO_SVM, grow_index, MANY, NULL },
+	{ "Register, up to 500,000 ranges", "gfx90a", NO_SVM, grow_index, MOST, NULL },
+	{ "Heap for each of 50,000 ranges", "gfx90a", NO_SVM, weigh_userptrs, MANY, "B" },
+	{ "Heap for each of 500,000 ranges", "gfx90a", NO_SVM, weigh_userptrs, MOST, "B" })
+/* clang-format on */
