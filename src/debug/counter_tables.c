@@ -153,7 +153,7 @@ void counter_tables_read(const struct node *gpu, enum counter_block block,
 HSA_DEFINE_UUID(HSA_PROFILEBLOCK_AMD_IOMMU, 0x80969879, 0xb0f6, 0x4be6, 0x97, 0xf6, 0x6a, 0x63,
 		0x00, 0xf5, 0x10, 0x1d);
 
-#define UUID(name) [BLOCK_##name] = &HSA_PROFILEBLOCK_AMD_##name
+#define UUID(name) [BLOCK_##name] = &HSA_PROFILEBLOCK_AMD_##name /* NOLINT(*-macro-parentheses) */
 
 const HSA_UUID *counter_block_uuid(enum counter_block block)
 {

@@ -79,34 +79,36 @@ static HsaCounterProperties *lay_out(const struct block_counters sources[BLOCK_C
 	return properties;
 }
 
-static HsaCounterProperties *create_properties(const struct node *gpu)
+static int create_properties(const struct node *gpu, HsaCounterProperties **properties)
 {
 	struct block_counters *sources = calloc(BLOCK_COUNT, sizeof(*sources));
-	HsaCounterProperties *properties;
+	int err;
 
 	if (!sources)
-		return NULL;
+		return -ENOMEM;
 	for (int i = 0; i < BLOCK_IOMMU; i++)
 		counter_tables_read(gpu, i, &sources[i]);
-	iommu_read_counters(&sources[BLOCK_IOMMU]);
-	properties = lay_out(sources);
+	err = iommu_read_counters(&sources[BLOCK_IOMMU]);
+	if (!err) {
+		*properties = lay_out(sources);
+		err = *properties ? 0 : -ENOMEM;
+	}
 	free(sources);
-	return properties;
+	return err;
 }
 
 int counters_describe(struct counters *counters, const struct node *gpu,
 		      HsaCounterProperties **properties)
 {
 	HsaCounterProperties **kept = &counters->properties[gpu->slot];
+	int err;
 
 	if (!counter_tables_cover(gpu))
 		return -EOPNOTSUPP;
-	if (!*kept)
-		*kept = create_properties(gpu);
-	if (!*kept)
-		return -ENOMEM;
-	*properties = *kept;
-	return 0;
+	err = *kept ? 0 : create_properties(gpu, kept);
+	if (!err)
+		*properties = *kept;
+	return err;
 }
 
 uint32_t counters_block_slots(const HsaCounterProperties *properties, uint32_t block_index)

@@ -38,17 +38,21 @@ static int add_event(const char *name, void *data)
 
 	if (id >= 0 && id <= MAX_COUNTER_ID)
 		counters->has_id[id] = true;
-	return 0;
+	return is_shortage(id) ? id : 0;
 }
 
-void iommu_read_counters(struct block_counters *counters)
+int iommu_read_counters(struct block_counters *counters)
 {
 	int slots = read_number(kfd_connection.info.topology_root,
 				"nodes/0/perf/iommu/max_concurrent", "");
+	int err = slots;
 
 	*counters = (struct block_counters){ 0 };
-	if (slots > 0 && !file_list(AT_FDCWD, PMU "/events", add_event, counters))
+	if (slots > 0)
+		err = file_list(AT_FDCWD, PMU "/events", add_event, counters);
+	if (!err)
 		counters->slots = slots;
+	return is_shortage(err) ? err : 0;
 }
 
 int iommu_pmu_type(void)

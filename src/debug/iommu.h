@@ -4,8 +4,8 @@
 
 #include "debug/counter_tables.h"
 
-/* Leaves the block empty unless both the driver and perf know it. */
-void iommu_read_counters(struct block_counters *counters);
+/* Leaves the block empty unless the driver and perf both know it. Fails only for a shortage. */
+int iommu_read_counters(struct block_counters *counters);
 
 /* The IOMMU's type for perf_open(), or -errno. */
 int iommu_pmu_type(void);

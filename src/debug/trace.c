@@ -90,6 +90,8 @@ int trace_acquire(struct trace *trace)
 	if (trace->acquired)
 		return 0;
 	pmu = trace->collectable ? iommu_pmu_type() : -EOPNOTSUPP;
+	if (is_shortage(pmu))
+		return pmu;
 	if (pmu < 0) {
 		log_error(
 			"the kernel cannot read these counters; packets on a queue read the GPU's");

@@ -205,6 +205,9 @@ static HSATraceId register_iommu_trace(int second_event)
 	ck_assert_msg(!tree.failed, "%s", tree.why);
 
 	open_and_acquire();
+	/* A passing shortage must not be remembered as the lack of an IOMMU. */
+	sim_fail(SIM_OPEN, SIM_ANY, 1, EMFILE);
+	assert_status(hsaKmtPmcGetCounterProperties(0, &(HsaCounterProperties *){ NULL }), ERROR);
 	block = find_block(IOMMU_INDEX);
 	ck_assert_ptr_nonnull(block);
 	ck_assert_uint_eq(block->NumCounters, 2);

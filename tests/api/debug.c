@@ -53,7 +53,7 @@ static HSAKMT_STATUS trap(pid_t pid, uint32_t op, trap_args *args)
 static int attach(pid_t pid, uint64_t exceptions)
 {
 	struct kfd_runtime_info info;
-	trap_args args = { .enable = { exceptions, (uintptr_t)&info, sizeof(info) } };
+	trap_args args = { .enable = { exceptions, (uintptr_t)&info, sizeof(info), 0 } };
 	int ends[2];
 
 	ck_assert_int_eq(pipe(ends), 0);
@@ -396,9 +396,9 @@ START_TEST(suspend_and_resume_count_queues)
 {
 	uint32_t ids[2];
 	trap_args suspend = { getpid(), KFD_IOC_DBG_TRAP_SUSPEND_QUEUES,
-			      .suspend_queues = { 0, (uintptr_t)ids, 2 } };
+			      .suspend_queues = { 0, (uintptr_t)ids, 2, 0 } };
 	trap_args resume = { getpid(), KFD_IOC_DBG_TRAP_RESUME_QUEUES,
-			     .resume_queues = { (uintptr_t)ids, 1 } };
+			     .resume_queues = { (uintptr_t)ids, 1, 0 } };
 	HSA_QUEUEID queues[2];
 	uint64_t count;
 	int fd;

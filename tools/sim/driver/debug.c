@@ -20,6 +20,7 @@ static int nap(void)
 {
 	static struct waitqueue nobody;
 
+	debuggee_outlive_debugger(debuggee_self());
 	return driver_wait(&nobody, driver_now() + POLL_NS) == -EINTR ? -EINTR : 0;
 }
 

@@ -115,6 +115,14 @@ void debuggee_deactivate(struct debuggee *target)
 	target->launch_mode = KFD_DBG_TRAP_WAVE_LAUNCH_MODE_NORMAL;
 }
 
+void debuggee_outlive_debugger(struct debuggee *target)
+{
+	if (target->debugger && is_dead(target->debugger)) {
+		debuggee_deactivate(target);
+		target->debugger = 0;
+	}
+}
+
 bool debuggee_allows_gws(const struct gpu *gpu)
 {
 	return gpu->gfx_version / 10000 != 11;

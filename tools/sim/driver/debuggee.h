@@ -70,6 +70,9 @@ bool debuggee_raise(struct debuggee *target, _Atomic uint64_t *word, uint64_t ex
 /* Undoes what a debugger did to the hardware: suspensions, watch points and launch settings. */
 void debuggee_deactivate(struct debuggee *target);
 
+/* Ends the session if the debugger has died, as the driver does at its exit. */
+void debuggee_outlive_debugger(struct debuggee *target);
+
 /* Hands a queue's exceptions to the calling process's runtime. */
 void debuggee_tell_runtime(uint32_t queue_id, uint64_t exceptions);
 
