@@ -1,8 +1,15 @@
-file(GLOB sources CONFIGURE_DEPENDS preload/*.c driver/*.c engine/*.c isa/*.c)
+# The shader interpreter stands alone, so that its tests can link it too.
+file(GLOB sources CONFIGURE_DEPENDS isa/*.c)
+add_library(hsakmt-isa STATIC ${sources})
+target_include_directories(hsakmt-isa INTERFACE .)
+target_link_libraries(hsakmt-isa PRIVATE Threads::Threads m)
+target_compile_options(hsakmt-isa PRIVATE -fno-sanitize=thread)
+
+file(GLOB sources CONFIGURE_DEPENDS preload/*.c driver/*.c engine/*.c)
 
 add_library(hsakmt-sim SHARED ${sources})
 target_include_directories(hsakmt-sim PUBLIC . PRIVATE ${DRM_INCLUDE_DIRS})
-target_link_libraries(hsakmt-sim PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
+target_link_libraries(hsakmt-sim PRIVATE hsakmt-isa Threads::Threads ${CMAKE_DL_LIBS} m)
 # It defines both the plain and the fortified entry points, so libc's headers must not rename them.
 # Like the kernel that it stands for, it is not ThreadSanitizer's business.
 target_compile_options(hsakmt-sim PRIVATE -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS
