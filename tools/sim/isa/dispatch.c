@@ -266,6 +266,8 @@ void isa_host_trap(struct isa_dispatch *dispatch, uint8_t trap_id)
 	}
 	if (wave)
 		wave->host_trap = HOST_TRAP | trap_id;
+	else
+		dispatch->host_trap = HOST_TRAP | trap_id;
 }
 
 void isa_free(struct isa_dispatch *dispatch)

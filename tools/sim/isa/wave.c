@@ -85,7 +85,9 @@ void wave_start(struct wave *wave, unsigned int index, const uint32_t size[3],
 		     (kernel->rsrc1 & RSRC1_DX10_CLAMP ? MODE_DX10_CLAMP : 0) |
 		     (kernel->rsrc1 & RSRC1_IEEE ? MODE_IEEE : 0) |
 		     (debug->traps & ISA_TRAP_ON_WATCH ? MODE_TRAP_ON_WATCH : 0);
-	wave->trapsts = wave->host_trap = 0;
+	wave->trapsts = 0;
+	wave->host_trap = wave->dispatch->host_trap;
+	wave->dispatch->host_trap = 0;
 	wave->pending_traps = debug->traps & ISA_TRAP_ON_WAVE_START ? TRAPSTS_WAVE_START : 0;
 	wave->hw_id = hardware_id(wave->dispatch, index);
 	set_scalar_registers(wave, index, scratch_slot);

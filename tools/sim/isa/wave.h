@@ -145,6 +145,7 @@ struct isa_dispatch {
 	bool round_was_busy; /* some wave did more than wait */
 	bool round_ended_a_group;
 	unsigned int host_trap_position;
+	uint32_t host_trap; /* for the next wave to start, since short ones end within a slice */
 
 	/* These hold for one slice. */
 	const struct isa_env *env;
