@@ -96,9 +96,6 @@ int fmm_set_user_data(struct fmm *fmm, const void *address, void *data);
 /* Swaps the page at @address between the buffer's own and a private one, for AddressSanitizer. */
 int fmm_swap_page(struct fmm *fmm, const void *address, bool to_private);
 
-/* While the legacy debugger is registered, new scratch memory is visible to the CPU. */
-void fmm_set_debugged(struct fmm *fmm, const struct node *gpu, bool debugged);
-
 /* Sharing. -ENOENT if the range is not within one buffer. */
 
 int fmm_export_dmabuf(struct fmm *fmm, const void *address, uint64_t size, int *fd,

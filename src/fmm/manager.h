@@ -10,7 +10,6 @@ struct fmm_gpu {
 	void *mmio;
 	struct aperture private_vram; /* only where the driver's aperture has no CPU addresses */
 	atomic_bool has_scratch;
-	atomic_bool debugged;
 };
 
 struct fmm {

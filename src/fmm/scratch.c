@@ -78,18 +78,17 @@ static int remove_piece(struct object *scratch, struct scratch_piece **link)
 	return 0;
 }
 
-static int fill_piece(struct fmm *fmm, const struct node *gpu, struct scratch_piece *piece)
+static int fill_piece(const struct node *gpu, struct scratch_piece *piece)
 {
-	bool debugged = fmm->gpus[gpu->slot].debugged;
 	struct kfd_buffer buffer = {
 		.gpu_id = gpu->gpu_id,
 		.flags = KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE |
-			 (debugged ? KFD_IOC_ALLOC_MEM_FLAGS_GTT : KFD_IOC_ALLOC_MEM_FLAGS_VRAM),
+			 KFD_IOC_ALLOC_MEM_FLAGS_VRAM,
 		.gpu_address = piece->address,
 		.size = piece->size,
 	};
 	struct mapping mapping = { piece->address, piece->size,
-				   debugged ? PROT_READ | PROT_WRITE : PROT_NONE, PLACE_OVER, 0 };
+				   PROT_NONE, PLACE_OVER, 0 };
 	uint32_t done = 0;
 	int err = kfd_alloc(&buffer);
 
@@ -128,7 +127,7 @@ int scratch_map(struct fmm *fmm, struct object *scratch, uint64_t address, uint6
 		(struct scratch_piece){ .next = scratch->pieces, .address = address, .size = size };
 	scratch->pieces = piece;
 
-	err = fill_piece(fmm, scratch->gpu, piece);
+	err = fill_piece(scratch->gpu, piece);
 	if (err)
 		remove_piece(scratch, &scratch->pieces);
 	return err;
@@ -153,9 +152,4 @@ int scratch_free(struct fmm *fmm, struct object *scratch)
 	if (!err)
 		fmm->gpus[scratch->gpu->slot].has_scratch = false;
 	return err;
-}
-
-void fmm_set_debugged(struct fmm *fmm, const struct node *gpu, bool debugged)
-{
-	fmm->gpus[gpu->slot].debugged = debugged;
 }

@@ -8,6 +8,7 @@
 
 #include "bench/bench.h"
 #include "hsakmt/linux/kfd_ioctl.h"
+#include "support/random.h"
 
 #define PAGE	    4096UL
 #define BUFFER_SIZE (16 * PAGE)
@@ -56,12 +57,6 @@ static void register_pages(unsigned long count)
 	}
 }
 
-static uint32_t next_random(uint64_t *state, uint32_t limit)
-{
-	*state = *state * 6364136223846793005 + 1442695040888963407;
-	return (*state >> 32) * limit >> 32;
-}
-
 /* Replaces a random one of @live buffers each time. */
 static void cycle(uint32_t node, HsaMemFlags flags, unsigned long live)
 {
@@ -73,7 +68,7 @@ static void cycle(uint32_t node, HsaMemFlags flags, unsigned long live)
 
 	bench_start();
 	for (unsigned long i = 0; i < repeats; i++) {
-		char **victim = &addresses[next_random(&random, live)];
+		char **victim = &addresses[random_below(&random, live)];
 
 		unmap_and_free(*victim);
 		*victim = alloc_mapped(node, flags);
@@ -104,7 +99,7 @@ static void *query_at_random(void *data)
 	HsaPointerInfo info;
 
 	while (work.repeats--) {
-		char *address = addresses[next_random(&work.random, work.live)] + work.offset;
+		char *address = addresses[random_below(&work.random, work.live)] + work.offset;
 
 		bench_expect(KMT(QueryPointerInfo)(address, &info) == work.expected, "a query");
 	}

@@ -139,3 +139,13 @@ const char *captured_stderr(void)
 	text[length] = '\0';
 	return text;
 }
+
+#ifdef __SANITIZE_ADDRESS__
+/* AddressSanitizer would otherwise fill all the addresses that older GPUs can reach. */
+__attribute__((visibility("default"))) const char *__asan_default_options(void);
+
+const char *__asan_default_options(void)
+{
+	return "protect_shadow_gap=0";
+}
+#endif

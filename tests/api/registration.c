@@ -1,0 +1,339 @@
+// SPDX-License-Identifier: MIT
+/* The caller's own memory, as userptr buffers and as SVM ranges. */
+#include <sys/mman.h>
+
+#include "support/memory.h"
+
+static struct sim_objects at_start;
+static char *pages;
+
+static void start_with_svm(void)
+{
+	start("gfx90a-x2", "1.17");
+	at_start = sim_live_objects();
+	pages = user_pages(8 * PAGE);
+}
+
+static void start_without_svm(void)
+{
+	setenv("HSA_USE_SVM", "0", 1);
+	start_with_svm();
+}
+
+static void *map_registered(void *address, uint64_t size)
+{
+	uint64_t alias;
+
+	assert_ok(hsaKmtRegisterMemory(address, size));
+	assert_ok(hsaKmtMapMemoryToGPU(address, size, &alias));
+	return (void *)alias;
+}
+
+static bool gpu_reaches(const void *gpu_address)
+{
+	char byte;
+
+	return sim_gpu_read(gpu_id(0), (uintptr_t)gpu_address, &byte, 1);
+}
+
+START_TEST(alias_keeps_the_page_offset)
+{
+	char *address = pages + 100, *alias, seen;
+	HsaPointerInfo info;
+
+	sim_reset_calls();
+	address[PAGE - 1] = 6;
+	alias = map_registered(address, PAGE);
+	ck_assert_uint_eq(sim_calls(SIM_MADVISE, SIM_ANY) + sim_calls(SIM_MMAP, SIM_ANY), 0);
+	ck_assert_uint_eq(driver_buffer(alias).userptr, (uintptr_t)pages);
+	ck_assert_uint_eq(driver_buffer(alias).size, 2 * PAGE);
+	ck_assert(sim_gpu_read(gpu_id(1), (uintptr_t)alias + PAGE - 1, &seen, 1));
+	ck_assert_int_eq(seen, 6);
+
+	for (int by_alias = 0; by_alias < 2; by_alias++) {
+		info = pointer_info((by_alias ? alias : address) + PAGE - 1);
+		ck_assert_int_eq(info.Type, HSA_POINTER_REGISTERED_USER);
+		ck_assert_ptr_eq(info.CPUAddress, address);
+		ck_assert_uint_eq(info.GPUAddress, (uintptr_t)alias);
+		ck_assert_uint_eq(info.SizeInBytes, PAGE);
+		ck_assert(info.MemFlags.ui32.CoarseGrain);
+	}
+	ck_assert(!is_known(address - 1));
+	ck_assert(!is_known(address + PAGE));
+}
+END_TEST
+
+START_TEST(flags_choose_coherence)
+{
+	uint32_t both = DRIVER_FLAG(COHERENT) | DRIVER_FLAG(EXT_COHERENT);
+
+	assert_ok(hsaKmtRegisterMemoryWithFlags(pages, PAGE, FLAGS(.HostAccess = 1, .ExtendedCoherent = 1)));
+	ck_assert_uint_eq(driver_buffer((void *)pointer_info(pages).GPUAddress).flags & both, both);
+	ck_assert(!pointer_info(pages).MemFlags.ui32.CoarseGrain);
+	assert_status(hsaKmtRegisterMemoryWithFlags(pages, PAGE, PINNED), NOT_SUPPORTED);
+	assert_status(hsaKmtRegisterMemoryWithFlags(pages, PAGE, FLAGS(.HostAccess = 1, .CoarseGrain = 1, .ExtendedCoherent = 1)),
+		      INVALID_PARAMETER);
+}
+END_TEST
+
+START_TEST(repeats_are_counted)
+{
+	void *alias = map_registered(pages, PAGE);
+
+	ck_assert_ptr_eq(map_registered(pages, PAGE), alias);
+	assert_ok(hsaKmtUnmapMemoryToGPU(pages));
+	ck_assert(gpu_reaches(alias));
+	assert_ok(hsaKmtUnmapMemoryToGPU(alias));
+	ck_assert(!gpu_reaches(alias));
+	assert_ok(hsaKmtUnmapMemoryToGPU(pages));
+
+	assert_ok(hsaKmtDeregisterMemory(pages));
+	ck_assert(is_known(pages));
+	assert_ok(hsaKmtDeregisterMemory(pages));
+	assert_no_leak(at_start);
+	assert_status(hsaKmtDeregisterMemory(pages), MEMORY_NOT_REGISTERED);
+	assert_status(hsaKmtUnmapMemoryToGPU(pages), ERROR);
+	assert_status(hsaKmtMapMemoryToGPU(pages, PAGE, NULL), INVALID_PARAMETER);
+}
+END_TEST
+
+START_TEST(overlaps_are_independent)
+{
+	void *outer = map_registered(pages, 4 * PAGE), *inner = map_registered(pages + PAGE, PAGE);
+
+	ck_assert_ptr_eq(pointer_info(pages + PAGE + 1).CPUAddress, pages + PAGE);
+	ck_assert_ptr_eq(pointer_info(pages + 3 * PAGE).CPUAddress, pages);
+	assert_ok(hsaKmtDeregisterMemory(pages));
+	ck_assert(!gpu_reaches(outer));
+	ck_assert(gpu_reaches(inner));
+}
+END_TEST
+
+START_TEST(ambiguous_calls_wait_for_the_last)
+{
+	void *small = map_registered(pages, PAGE), *large = map_registered(pages, 2 * PAGE);
+
+	assert_ok(hsaKmtUnmapMemoryToGPU(pages));
+	assert_ok(hsaKmtDeregisterMemory(pages));
+	ck_assert(gpu_reaches(small) && gpu_reaches(large));
+
+	/* Whichever user is left, and however it names its memory. */
+	assert_ok(hsaKmtUnmapMemoryToGPU(_i == 0 ? pages : _i == 1 ? small : large));
+	ck_assert(!gpu_reaches(small) && !gpu_reaches(large));
+	assert_ok(hsaKmtDeregisterMemory(_i == 0 ? pages : _i == 1 ? small : large));
+	ck_assert(!is_known(pages));
+	assert_no_leak(at_start);
+}
+END_TEST
+
+START_TEST(alias_names_one_of_several)
+{
+	void *aliases[3];
+
+	for (int i = 0; i < 3; i++)
+		aliases[i] = map_registered(pages, (i + 1) * PAGE);
+	assert_ok(hsaKmtUnmapMemoryToGPU(pages));
+	assert_ok(hsaKmtDeregisterMemory(pages));
+
+	assert_ok(hsaKmtUnmapMemoryToGPU(aliases[_i]));
+	assert_ok(hsaKmtDeregisterMemory(aliases[_i]));
+	for (int i = 0; i < 3; i++) {
+		ck_assert_int_eq(gpu_reaches(aliases[i]), i != _i);
+		ck_assert_int_eq(is_known(aliases[i]), i != _i);
+	}
+	assert_ok(hsaKmtDeregisterMemory(pages));
+	assert_no_leak(at_start);
+}
+END_TEST
+
+START_TEST(failed_deregistration_can_be_retried)
+{
+	map_registered(pages, PAGE);
+	map_registered(pages, 2 * PAGE);
+	assert_ok(hsaKmtDeregisterMemory(pages));
+	sim_fail(SIM_IOCTL, SIM_ANY, _i, ENOMEM);
+	assert_status(hsaKmtDeregisterMemory(pages), ERROR);
+	assert_ok(hsaKmtDeregisterMemory(pages));
+	assert_no_leak(at_start);
+}
+END_TEST
+
+START_TEST(node_lists_are_honoured)
+{
+	uint32_t second = gpu_node(1), first = gpu_node(0);
+
+	assert_ok(hsaKmtRegisterMemory(pages, PAGE));
+	assert_ok(map_to_gpus(pages, PAGE, 2));
+	ck_assert_uint_eq(mapped_gpus(pages), 2);
+	assert_ok(map_to_gpus(pages, PAGE, 1));
+	ck_assert_uint_eq(mapped_gpus(pages), 3);
+	assert_ok(hsaKmtDeregisterMemory(pages));
+
+	assert_ok(hsaKmtRegisterMemory(pages, PAGE));
+	assert_ok(hsaKmtRegisterMemoryToNodes(pages, PAGE, 1, &second));
+	assert_ok(hsaKmtRegisterMemoryToNodes(pages, PAGE, 1, &second));
+	assert_status(hsaKmtRegisterMemoryToNodes(pages, PAGE, 1, &first), MEMORY_ALREADY_REGISTERED);
+	assert_status(hsaKmtRegisterMemory(pages, PAGE), MEMORY_ALREADY_REGISTERED);
+	ck_assert_uint_eq(pointer_info(pages).NRegisteredNodes, 1);
+	ck_assert_uint_eq(pointer_info(pages).RegisteredNodes[0], second);
+	assert_status(map_to_gpus(pages, PAGE, 1), ERROR);
+	assert_ok(hsaKmtMapMemoryToGPU(pages, PAGE, NULL));
+	ck_assert_uint_eq(mapped_gpus(pages), 2);
+
+	/* The refused calls did not count. */
+	for (int i = 0; i < 3; i++)
+		assert_ok(hsaKmtDeregisterMemory(pages));
+	assert_no_leak(at_start);
+}
+END_TEST
+
+START_TEST(bad_memory_is_refused)
+{
+	void *own = allocate(0, PAGE, PAGED);
+
+	assert_status(hsaKmtRegisterMemory(own, PAGE), INVALID_HANDLE);
+	assert_status(hsaKmtDeregisterMemory(own), MEMORY_NOT_REGISTERED);
+	assert_ok(hsaKmtFreeMemory(own, PAGE));
+	assert_status(hsaKmtRegisterMemory(own, PAGE), ERROR);
+	assert_status(hsaKmtRegisterMemory(NULL, PAGE), INVALID_PARAMETER);
+	assert_status(hsaKmtRegisterMemory(pages, 0), INVALID_PARAMETER);
+	assert_status(hsaKmtRegisterMemory(pages, -PAGE), INVALID_PARAMETER);
+	assert_status(hsaKmtRegisterMemory(pages, 1ULL << 62), ERROR);
+	assert_no_leak(at_start);
+}
+END_TEST
+
+START_TEST(checked_userptr_fails_before_the_driver_sees_it)
+{
+	setenv("HSA_CHECK_USERPTR", "1", 1);
+	start_without_svm();
+	assert_ok(hsaKmtRegisterMemory(pages, PAGE));
+	munmap(pages + 2 * PAGE, PAGE);
+	sim_reset_calls();
+	assert_status(hsaKmtRegisterMemory(pages, 4 * PAGE), ERROR);
+	ck_assert_uint_eq(sim_calls(SIM_IOCTL, SIM_ANY), 0);
+}
+END_TEST
+
+static struct sim_svm_range only_svm_range(void)
+{
+	struct sim_svm_range range;
+
+	ck_assert_uint_eq(sim_list_svm_ranges(&range, 1), 1);
+	return range;
+}
+
+START_TEST(svm_needs_no_object)
+{
+	uint64_t gpu_address;
+
+	assert_ok(hsaKmtRegisterMemoryWithFlags(pages + 1, PAGE, PAGED));
+	ck_assert_uint_eq(only_svm_range().size, 2 * PAGE);
+	ck_assert(only_svm_range().flags & KFD_IOCTL_SVM_FLAG_COHERENT);
+	assert_ok(hsaKmtRegisterMemory(pages + 1, PAGE));
+	ck_assert(!(only_svm_range().flags & KFD_IOCTL_SVM_FLAG_COHERENT));
+	ck_assert(!is_known(pages + 1));
+
+	assert_ok(map_to_gpus(pages + 1, PAGE, 2));
+	ck_assert_uint_ne(only_svm_range().access[0], KFD_IOCTL_SVM_ATTR_ACCESS_IN_PLACE);
+	ck_assert_uint_eq(only_svm_range().access[1], KFD_IOCTL_SVM_ATTR_ACCESS_IN_PLACE);
+	assert_ok(hsaKmtMapMemoryToGPU(pages + 1, PAGE, &gpu_address));
+	ck_assert_uint_eq(gpu_address, (uintptr_t)pages + 1);
+
+	assert_ok(hsaKmtUnmapMemoryToGPU(pages + 1));
+	assert_ok(hsaKmtDeregisterMemory(pages + 1));
+	assert_ok(hsaKmtFreeMemory(pages + 1, PAGE));
+	ck_assert(gpu_reaches(pages));
+	ck_assert_uint_eq(sim_live_objects().buffers, at_start.buffers);
+}
+END_TEST
+
+START_TEST(refused_svm_falls_back_to_userptr)
+{
+	sim_fail(SIM_IOCTL, AMDKFD_IOC_SVM, 1, EPERM);
+	ck_assert(gpu_reaches(map_registered(pages, PAGE)));
+	ck_assert_int_eq(pointer_info(pages).Type, HSA_POINTER_REGISTERED_USER);
+}
+END_TEST
+
+START_TEST(svm_attributes_name_nodes)
+{
+	HSA_SVM_ATTRIBUTE set[] = { { HSA_SVM_ATTR_PREFERRED_LOC, 2 },
+				    { HSA_SVM_ATTR_PREFETCH_LOC, 0 },
+				    { HSA_SVM_ATTR_ACCESS_IN_PLACE, 1 },
+				    { HSA_SVM_ATTR_GRANULARITY, 5 } };
+	HSA_SVM_ATTRIBUTE got[] = { { HSA_SVM_ATTR_PREFERRED_LOC, 99 },
+				    { HSA_SVM_ATTR_PREFETCH_LOC, 99 },
+				    { HSA_SVM_ATTR_ACCESS, 1 },
+				    { HSA_SVM_ATTR_GRANULARITY, 99 } };
+
+	assert_ok(hsaKmtSVMSetAttr(pages, PAGE, 4, set));
+	ck_assert_uint_eq(only_svm_range().preferred, gpu_id(1));
+	assert_ok(hsaKmtSVMGetAttr(pages, PAGE, 4, got));
+	ck_assert_mem_eq(got, set, sizeof(set));
+
+	set[0].value = INVALID_NODEID;
+	assert_ok(hsaKmtSVMSetAttr(pages, PAGE, 1, set));
+	assert_ok(hsaKmtSVMGetAttr(pages, PAGE, 1, got));
+	ck_assert_uint_eq(got[0].value, INVALID_NODEID);
+
+	set[2].value = 0;
+	assert_status(hsaKmtSVMSetAttr(pages, PAGE, 4, set), INVALID_NODE_UNIT);
+	assert_status(hsaKmtSVMSetAttr(pages + 1, PAGE, 1, set), INVALID_PARAMETER);
+	sim_fail(SIM_IOCTL, AMDKFD_IOC_SVM, 1, EPERM);
+	assert_status(hsaKmtSVMSetAttr(pages, PAGE, 1, set), NOT_SUPPORTED);
+}
+END_TEST
+
+START_TEST(svm_attributes_fit_the_request)
+{
+	static HSA_SVM_ATTRIBUTE many[2045];
+
+	for (size_t i = 0; i < ARRAY_SIZE(many); i++)
+		many[i] = (HSA_SVM_ATTRIBUTE){ HSA_SVM_ATTR_GRANULARITY, i % 10 };
+	assert_ok(hsaKmtSVMSetAttr(pages, PAGE, 2044, many));
+	ck_assert_uint_eq(only_svm_range().granularity, 2043 % 10);
+	assert_status(hsaKmtSVMSetAttr(pages, PAGE, 2045, many), INVALID_PARAMETER);
+	assert_status(hsaKmtSVMGetAttr(pages, PAGE, ~0U, many), INVALID_PARAMETER);
+}
+END_TEST
+
+START_TEST(xnack_mode_changes)
+{
+	int32_t mode;
+
+	for (int32_t wanted = 1; wanted >= 0; wanted--) {
+		assert_ok(hsaKmtSetXNACKMode(wanted));
+		assert_ok(hsaKmtGetXNACKMode(&mode));
+		ck_assert_int_eq(mode, wanted);
+	}
+	sim_fail(SIM_IOCTL, AMDKFD_IOC_SET_XNACK_MODE, 1, EPERM);
+	assert_status(hsaKmtSetXNACKMode(1), NOT_SUPPORTED);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+	Suite *suite = suite_create("registration");
+	TCase *userptr = add_case(suite, "userptr"), *svm = add_case(suite, "svm");
+
+	tcase_add_checked_fixture(userptr, start_without_svm, NULL);
+	tcase_add_test(userptr, alias_keeps_the_page_offset);
+	tcase_add_test(userptr, flags_choose_coherence);
+	tcase_add_test(userptr, repeats_are_counted);
+	tcase_add_test(userptr, overlaps_are_independent);
+	tcase_add_loop_test(userptr, ambiguous_calls_wait_for_the_last, 0, 3);
+	tcase_add_loop_test(userptr, alias_names_one_of_several, 0, 3);
+	tcase_add_loop_test(userptr, failed_deregistration_can_be_retried, 1, 5);
+	tcase_add_test(userptr, node_lists_are_honoured);
+	tcase_add_test(userptr, bad_memory_is_refused);
+	tcase_add_test(add_case(suite, "checked"), checked_userptr_fails_before_the_driver_sees_it);
+
+	tcase_add_checked_fixture(svm, start_with_svm, NULL);
+	tcase_add_test(svm, svm_needs_no_object);
+	tcase_add_test(svm, refused_svm_falls_back_to_userptr);
+	tcase_add_test(svm, svm_attributes_name_nodes);
+	tcase_add_test(svm, svm_attributes_fit_the_request);
+	tcase_add_test(svm, xnack_mode_changes);
+	return suite;
+}

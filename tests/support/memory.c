@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: MIT
+#include "support/memory.h"
+
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+HsaPointerInfo pointer_info(const void *address)
+{
+	HsaPointerInfo info;
+
+	assert_ok(hsaKmtQueryPointerInfo(address, &info));
+	return info;
+}
+
+struct sim_buffer driver_buffer(const void *gpu_address)
+{
+	struct sim_buffer buffer;
+
+	ck_assert(sim_find_buffer((uintptr_t)gpu_address, &buffer));
+	return buffer;
+}
+
+bool is_known(const void *address)
+{
+	HsaPointerInfo info;
+
+	return hsaKmtQueryPointerInfo(address, &info) == HSAKMT_STATUS_SUCCESS;
+}
+
+unsigned int mapped_gpus(const void *address)
+{
+	HsaPointerInfo info = pointer_info(address);
+	struct sim_buffer buffer = driver_buffer((void *)info.GPUAddress);
+	unsigned int by_library = 0, by_driver = 0;
+
+	for (uint32_t i = 0; i < info.NMappedNodes; i++)
+		by_library |= 1U << (info.MappedNodes[i] - gpu_node(0));
+	for (uint32_t i = 0, gpu = 0; i < buffer.mapped_count; i++) {
+		while (gpu_id(gpu) != buffer.mapped_gpu_ids[i])
+			gpu++;
+		by_driver |= 1U << gpu;
+	}
+	ck_assert_uint_eq(by_library, by_driver);
+	ck_assert_uint_eq(info.NMappedNodes, buffer.mapped_count);
+	return by_driver;
+}
+
+HSAKMT_STATUS map_to_gpus(void *address, uint64_t size, unsigned int gpus)
+{
+	uint32_t nodes[32], count = 0;
+
+	for (unsigned int gpu = 0; gpus >> gpu; gpu++)
+		if (gpus >> gpu & 1)
+			nodes[count++] = gpu_node(gpu);
+	return hsaKmtMapMemoryToGPUNodes(address, size, NULL, (HsaMemMapFlags){ .Value = 0 }, count,
+					 nodes);
+}
+
+const char *cpu_access(const void *address)
+{
+	FILE *maps = fopen("/proc/self/maps", "re");
+	static char line[4096];
+	char *rest, *access = NULL;
+
+	while (!access && fgets(line, sizeof(line), maps)) {
+		uintptr_t start = strtoul(line, &rest, 16), end = strtoul(rest + 1, &rest, 16);
+
+		if (start <= (uintptr_t)address && (uintptr_t)address < end) {
+			access = rest + 1;
+			access[4] = '\0';
+		}
+	}
+	fclose(maps);
+	return access ? access : "";
+}
+
+bool is_inherited(const void *address)
+{
+	pid_t child = fork();
+	int status;
+
+	if (!child)
+		_exit(is_cpu_mapped(address));
+	ck_assert_int_eq(waitpid(child, &status, 0), child);
+	ck_assert(WIFEXITED(status));
+	return WEXITSTATUS(status);
+}

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: MIT
+/* What the memory suites ask of the library and of the simulated driver. */
+#pragma once
+
+#include "support/harness.h"
+
+#define VRAM	    FLAGS(.NonPaged = 1)
+#define PUBLIC_VRAM FLAGS(.NonPaged = 1, .HostAccess = 1)
+#define PINNED	    FLAGS(.NonPaged = 1, .HostAccess = 1) /* on a CPU node */
+#define PAGED	    FLAGS(.HostAccess = 1)
+
+#define DRIVER_FLAG(name) KFD_IOC_ALLOC_MEM_FLAGS_##name
+
+/* These fail the test if there is none. */
+HsaPointerInfo pointer_info(const void *address);
+struct sim_buffer driver_buffer(const void *gpu_address);
+
+bool is_known(const void *address);
+
+/* Bit N stands for GPU number N. Checks that the library and the driver agree. */
+unsigned int mapped_gpus(const void *address);
+HSAKMT_STATUS map_to_gpus(void *address, uint64_t size, unsigned int gpus);
+
+/* The permissions that /proc/self/maps shows at @address, such as "rw-p", or "" for a hole. */
+const char *cpu_access(const void *address);
+
+/* Whether a forked child has a mapping at @address. */
+bool is_inherited(const void *address);
