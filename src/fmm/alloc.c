@@ -35,10 +35,11 @@ bool fmm_is_vram(struct fmm *fmm, const struct fmm_request *request)
 static void plan_vram(struct fmm *fmm, struct plan *plan)
 {
 	const struct node_table *nodes = fmm->nodes;
+	bool is_apu = !nodes->has_dgpu || plan->node->drm.integrated;
 
 	plan->aperture = plan->flags.ui32.NoAddress ? &fmm->tokens : vram_aperture(fmm, plan->node);
 	plan->source = SOURCE_VRAM;
-	if (fmm->config->use_udmabuf && !nodes->has_dgpu && plan->aperture == &fmm->shared &&
+	if (fmm->config->use_udmabuf && is_apu && plan->aperture == &fmm->shared &&
 	    !plan->flags.ui32.AQLQueueMemory)
 		plan->source = SOURCE_UDMABUF;
 	if (plan->flags.ui32.AQLQueueMemory && node_shares_addresses(nodes, plan->node))

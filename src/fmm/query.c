@@ -90,19 +90,36 @@ int fmm_set_user_data(struct fmm *fmm, const void *address, void *data)
 	return visible ? 0 : -ENOENT;
 }
 
-static int swap_page(const struct object *obj, uint64_t address, bool to_private)
+static int replace_page(uint64_t address)
 {
 	struct mapping page = { address, page_size, PROT_READ | PROT_WRITE, PLACE_OVER, 0 };
-	int err;
 
-	if (to_private)
-		return sys_map(&page, -1);
+	return sys_map(&page, -1);
+}
 
-	page.offset = obj->mmap_offset + address - obj->range.start;
-	if (!obj->flags.ui32.HostAccess && obj->kind != OBJECT_IPC)
-		page.prot = PROT_NONE;
-	err = backend->map(&page, &obj->gpu->drm);
-	return err ? err : sys_advise(address, page_size, MADV_DONTFORK);
+/* A buffer can be mapped only from its start, so that is done elsewhere and the page moved. */
+static int return_page(const struct object *obj, uint64_t address)
+{
+	bool accessible = obj->flags.ui32.HostAccess || obj->kind == OBJECT_IPC;
+	uint64_t before = address - obj->range.start;
+	struct mapping head = {
+		.size = before + page_size,
+		.prot = accessible ? PROT_READ | PROT_WRITE : PROT_NONE,
+		.offset = obj->mmap_offset,
+	};
+	int err = backend->map(&head, &obj->gpu->drm);
+
+	if (err)
+		return err;
+	if (before)
+		sys_unmap(head.address, before);
+
+	err = sys_advise(head.address + before, page_size, MADV_DONTFORK);
+	if (!err)
+		err = sys_move(head.address + before, page_size, address);
+	if (err)
+		sys_unmap(head.address + before, page_size);
+	return err;
 }
 
 int fmm_swap_page(struct fmm *fmm, const void *address, bool to_private)
@@ -116,8 +133,10 @@ int fmm_swap_page(struct fmm *fmm, const void *address, bool to_private)
 
 	if (obj->internal || !is_aligned(key.address, page_size))
 		err = -EINVAL;
-	else /* Other memory is made of ordinary pages already. */
-		err = obj->mmap_offset ? swap_page(obj, key.address, to_private) : 0;
+	else if (!obj->mmap_offset) /* It is made of ordinary pages already. */
+		err = 0;
+	else
+		err = to_private ? replace_page(key.address) : return_page(obj, key.address);
 	object_release(obj);
 	return err;
 }

@@ -82,13 +82,11 @@ static int fill_piece(const struct node *gpu, struct scratch_piece *piece)
 {
 	struct kfd_buffer buffer = {
 		.gpu_id = gpu->gpu_id,
-		.flags = KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE |
-			 KFD_IOC_ALLOC_MEM_FLAGS_VRAM,
+		.flags = KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE | KFD_IOC_ALLOC_MEM_FLAGS_VRAM,
 		.gpu_address = piece->address,
 		.size = piece->size,
 	};
-	struct mapping mapping = { piece->address, piece->size,
-				   PROT_NONE, PLACE_OVER, 0 };
+	struct mapping mapping = { piece->address, piece->size, PROT_NONE, PLACE_OVER, 0 };
 	uint32_t done = 0;
 	int err = kfd_alloc(&buffer);
 

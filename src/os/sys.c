@@ -84,6 +84,14 @@ int sys_unmap(uint64_t address, uint64_t size)
 	return result_of(munmap((void *)address, size));
 }
 
+int sys_move(uint64_t address, uint64_t size, uint64_t new_address)
+{
+	void *moved = mremap((void *)address, size, size, MREMAP_MAYMOVE | MREMAP_FIXED,
+			     (void *)new_address);
+
+	return moved == MAP_FAILED ? -errno : 0;
+}
+
 int sys_advise(uint64_t address, uint64_t size, int advice)
 {
 	return result_of(madvise((void *)address, size, advice));

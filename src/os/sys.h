@@ -34,6 +34,7 @@ struct mapping {
 /* Maps @fd shared, or private zeroed pages if it is -1. With PROT_NONE, those cost no memory. */
 int sys_map(struct mapping *mapping, int fd);
 int sys_unmap(uint64_t address, uint64_t size);
+int sys_move(uint64_t address, uint64_t size, uint64_t new_address);
 int sys_advise(uint64_t address, uint64_t size, int advice);
 
 /* Faults pages in as reading them would, but gives -EFAULT where that would crash. */

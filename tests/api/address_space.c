@@ -108,7 +108,8 @@ static void crowd_out_guesses(void)
 		void *next = allocate(0, PAGE, PAGED);
 
 		assert_ok(hsaKmtFreeMemory(next, PAGE));
-		ck_assert_ptr_eq(mmap(next, PAGE, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), next);
+		ck_assert_ptr_eq(mmap(next, PAGE, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+				 next);
 	}
 }
 
@@ -125,7 +126,8 @@ START_TEST(buffers_have_guards)
 		char *memory = allocate(1, (i + 1) * PAGE, VRAM);
 
 		for (int page = 1; page <= 3; page++) {
-			ck_assert_str_eq(cpu_access(memory + (i + page) * PAGE), reserved ? "---p" : "");
+			ck_assert_str_eq(cpu_access(memory + (i + page) * PAGE),
+					 reserved ? "---p" : "");
 			ck_assert(reserved || !is_cpu_mapped(memory - page * PAGE));
 			ck_assert(!is_known(memory - page * PAGE));
 		}
@@ -143,8 +145,9 @@ START_TEST(foreign_mappings_are_never_replaced)
 	before = sim_live_objects();
 	foreign = allocate(_i, PAGE, flags);
 	assert_ok(hsaKmtFreeMemory(foreign, PAGE));
-	ck_assert_ptr_eq(mmap(foreign, PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
-			 foreign);
+	ck_assert_ptr_eq(
+		mmap(foreign, PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+		foreign);
 	*foreign = 1;
 
 	memory = allocate(_i, PAGE, flags);
@@ -153,7 +156,8 @@ START_TEST(foreign_mappings_are_never_replaced)
 
 	memory = foreign;
 	flags.ui32.FixedAddress = 1;
-	ck_assert_int_ne(hsaKmtAllocMemory(_i, PAGE, flags, (void **)&memory), HSAKMT_STATUS_SUCCESS);
+	ck_assert_int_ne(hsaKmtAllocMemory(_i, PAGE, flags, (void **)&memory),
+			 HSAKMT_STATUS_SUCCESS);
 	ck_assert_int_eq(*foreign, 1);
 	assert_no_leak(before);
 }
@@ -231,7 +235,8 @@ END_TEST
 START_TEST(kaveri_takes_a_policy)
 {
 	start("kaveri", "1.11");
-	assert_ok(hsaKmtSetMemoryPolicy(0, HSA_CACHING_CACHED, HSA_CACHING_NONCACHED, (void *)GIB, MIB));
+	assert_ok(hsaKmtSetMemoryPolicy(0, HSA_CACHING_CACHED, HSA_CACHING_NONCACHED, (void *)GIB,
+					MIB));
 	ck_assert_uint_eq(gpu_state(0).default_policy, KFD_IOC_CACHE_POLICY_COHERENT);
 	ck_assert_uint_eq(gpu_state(0).alternate_policy, KFD_IOC_CACHE_POLICY_NONCOHERENT);
 	ck_assert_uint_eq(gpu_state(0).alternate_base, GIB);

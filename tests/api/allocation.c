@@ -14,27 +14,39 @@ static const struct {
 	uint32_t toggled; /* of the usual flags */
 	const char *access;
 } routes[] = {
-#define BITS(...) { .ui32 = { __VA_ARGS__ } }
+#define BITS(...)                       \
+	{                               \
+		.ui32 = { __VA_ARGS__ } \
+	}
 	{ true, BITS(.NonPaged = 1), NULL, NULL, F(VRAM), "---s" },
 	{ true, BITS(.NonPaged = 1, .HostAccess = 1), NULL, NULL, F(VRAM) | F(PUBLIC), "rw-s" },
 	{ true, BITS(.NonPaged = 1, .CoarseGrain = 1), NULL, NULL, F(VRAM) | F(COHERENT), "---s" },
 	{ true, BITS(.NonPaged = 1, .ReadOnly = 1), NULL, NULL, F(VRAM) | F(WRITABLE), "---s" },
-	{ true, BITS(.NonPaged = 1, .ExecuteAccess = 1), NULL, NULL, F(VRAM) | F(EXECUTABLE), "---s" },
+	{ true, BITS(.NonPaged = 1, .ExecuteAccess = 1), NULL, NULL, F(VRAM) | F(EXECUTABLE),
+	  "---s" },
 	{ true, BITS(.NonPaged = 1, .CoarseGrain = 1, .Uncached = 1), NULL, NULL,
 	  F(VRAM) | F(COHERENT) | F(UNCACHED), "---s" },
-	{ true, BITS(.NonPaged = 1, .ExtendedCoherent = 1), NULL, NULL, F(VRAM) | F(EXT_COHERENT), "---s" },
-	{ true, BITS(.NonPaged = 1, .Contiguous = 1), NULL, NULL, F(VRAM) | F(CONTIGUOUS_BEST_EFFORT), "---s" },
-	{ true, BITS(.NonPaged = 1, .CachePolicy = 1, .GDSMemory = 1, .AtomicAccessFull = 1,
-		     .AtomicAccessPartial = 1, .ExecuteBlit = 1, .NoSubstitute = 1), NULL, NULL, F(VRAM), "---s" },
-	{ true, BITS(.NonPaged = 1, .CoarseGrain = 1), "HSA_DISABLE_CACHE", "1", F(VRAM) | F(UNCACHED), "---s" },
-	{ true, BITS(.NonPaged = 1, .HostAccess = 1), "HSA_ZFB", "1", F(GTT) | F(COHERENT), "rw-s" },
+	{ true, BITS(.NonPaged = 1, .ExtendedCoherent = 1), NULL, NULL, F(VRAM) | F(EXT_COHERENT),
+	  "---s" },
+	{ true, BITS(.NonPaged = 1, .Contiguous = 1), NULL, NULL,
+	  F(VRAM) | F(CONTIGUOUS_BEST_EFFORT), "---s" },
+	{ true,
+	  BITS(.NonPaged = 1, .CachePolicy = 1, .GDSMemory = 1, .AtomicAccessFull = 1,
+	       .AtomicAccessPartial = 1, .ExecuteBlit = 1, .NoSubstitute = 1),
+	  NULL, NULL, F(VRAM), "---s" },
+	{ true, BITS(.NonPaged = 1, .CoarseGrain = 1), "HSA_DISABLE_CACHE", "1",
+	  F(VRAM) | F(UNCACHED), "---s" },
+	{ true, BITS(.NonPaged = 1, .HostAccess = 1), "HSA_ZFB", "1", F(GTT) | F(COHERENT),
+	  "rw-s" },
 	{ true, BITS(.NonPaged = 1, .HostAccess = 1, .GTTAccess = 1), NULL, NULL, F(GTT), "rw-s" },
 	{ true, BITS(.HostAccess = 1), NULL, NULL, F(USERPTR), "rw-p" },
 	{ false, BITS(.HostAccess = 1), NULL, NULL, F(USERPTR), "rw-p" },
-	{ false, BITS(.HostAccess = 1, .ExtendedCoherent = 1), NULL, NULL, F(USERPTR) | F(EXT_COHERENT), "rw-p" },
+	{ false, BITS(.HostAccess = 1, .ExtendedCoherent = 1), NULL, NULL,
+	  F(USERPTR) | F(EXT_COHERENT), "rw-p" },
 	{ false, BITS(.HostAccess = 1), "HSA_USERPTR_FOR_PAGED_MEM", "0", F(GTT), "rw-s" },
 	{ false, BITS(.NonPaged = 1, .HostAccess = 1), NULL, NULL, F(GTT), "rw-s" },
-	{ false, BITS(.NonPaged = 1, .HostAccess = 1, .ExtendedCoherent = 1), NULL, NULL, F(GTT) | F(EXT_COHERENT), "rw-s" },
+	{ false, BITS(.NonPaged = 1, .HostAccess = 1, .ExtendedCoherent = 1), NULL, NULL,
+	  F(GTT) | F(EXT_COHERENT), "rw-s" },
 	{ false, BITS(.NonPaged = 1), NULL, NULL, F(GTT), "---p" },
 };
 
@@ -52,7 +64,8 @@ START_TEST(request_is_routed)
 	memory = allocate(routes[_i].on_gpu, 2 * PAGE, routes[_i].flags);
 	ck_assert_uint_eq(driver_buffer(memory).flags, USUAL ^ routes[_i].toggled);
 	ck_assert_uint_eq(driver_buffer(memory).size, 2 * PAGE);
-	ck_assert_uint_eq(driver_buffer(memory).userptr, routes[_i].toggled & F(USERPTR) ? (uintptr_t)memory : 0);
+	ck_assert_uint_eq(driver_buffer(memory).userptr,
+			  routes[_i].toggled & F(USERPTR) ? (uintptr_t)memory : 0);
 	ck_assert_str_eq(cpu_access(memory), routes[_i].access);
 
 	info = pointer_info(memory + 2 * PAGE - 1);
@@ -84,9 +97,11 @@ static const struct {
 	{ 0, PAGE, 3 * PAGE, BITS(.HostAccess = 1), HSAKMT_STATUS_INVALID_PARAMETER },
 	{ 0, PAGE, 64, BITS(.HostAccess = 1), HSAKMT_STATUS_INVALID_PARAMETER },
 	{ 0, PAGE, 0, BITS(.FixedAddress = 1), HSAKMT_STATUS_INVALID_PARAMETER },
-	{ 0, PAGE, 0, BITS(.ExtendedCoherent = 1, .CoarseGrain = 1), HSAKMT_STATUS_INVALID_PARAMETER },
+	{ 0, PAGE, 0, BITS(.ExtendedCoherent = 1, .CoarseGrain = 1),
+	  HSAKMT_STATUS_INVALID_PARAMETER },
 	{ 0, PAGE, 0, BITS(.ExtendedCoherent = 1, .Uncached = 1), HSAKMT_STATUS_INVALID_PARAMETER },
-	{ 1, PAGE, 0, BITS(.NonPaged = 1, .OnlyAddress = 1, .NoAddress = 1), HSAKMT_STATUS_INVALID_PARAMETER },
+	{ 1, PAGE, 0, BITS(.NonPaged = 1, .OnlyAddress = 1, .NoAddress = 1),
+	  HSAKMT_STATUS_INVALID_PARAMETER },
 	{ 1, PAGE, PAGE, BITS(.Scratch = 1), HSAKMT_STATUS_NOT_IMPLEMENTED },
 	{ 0, PAGE, 0, BITS(.Scratch = 1), HSAKMT_STATUS_NO_MEMORY },
 	{ 1, -PAGE, 0, BITS(.Scratch = 1), HSAKMT_STATUS_NO_MEMORY },
@@ -109,9 +124,9 @@ START_TEST(bad_requests_change_nothing)
 
 	for (size_t i = 0; i < ARRAY_SIZE(refusals); i++) {
 		void *memory = NULL;
-		HSAKMT_STATUS status = hsaKmtAllocMemoryAlign(refusals[i].node, refusals[i].size,
-							      refusals[i].alignment,
-							      refusals[i].flags, &memory);
+		HSAKMT_STATUS status =
+			hsaKmtAllocMemoryAlign(refusals[i].node, refusals[i].size,
+					       refusals[i].alignment, refusals[i].flags, &memory);
 
 		ck_assert_msg(status == refusals[i].status, "row %zu gives %d", i, status);
 		ck_assert_ptr_null(memory);
@@ -255,7 +270,8 @@ START_TEST(memory_without_address)
 
 	assert_ok(hsaKmtGetNodeMemoryProperties(1, ARRAY_SIZE(banks), banks));
 	for (size_t i = 0; i < ARRAY_SIZE(banks); i++)
-		ck_assert_uint_ge((uintptr_t)first - banks[i].VirtualBaseAddress, banks[i].SizeInBytes);
+		ck_assert_uint_ge((uintptr_t)first - banks[i].VirtualBaseAddress,
+				  banks[i].SizeInBytes);
 
 	assert_status(hsaKmtMapMemoryToGPU(first, MIB, NULL), INVALID_PARAMETER);
 	assert_status(map_to_gpus(first, MIB, 1), INVALID_PARAMETER);
@@ -276,7 +292,8 @@ START_TEST(host_memory_without_dgpu_is_plain)
 	assert_ok(hsaKmtAllocMemoryAlign(0, PAGE, MIB, PAGED, (void **)&memory));
 	ck_assert_uint_eq((uintptr_t)memory % MIB, 0);
 	ck_assert_int_eq(pointer_info(memory).Type, HSA_POINTER_ALLOCATED);
-	ck_assert_str_eq(cpu_access(allocate(0, PAGE, FLAGS(.ReadOnly = 1, .ExecuteAccess = 1))), "r-xp");
+	ck_assert_str_eq(cpu_access(allocate(0, PAGE, FLAGS(.ReadOnly = 1, .ExecuteAccess = 1))),
+			 "r-xp");
 
 	assert_ok(hsaKmtRegisterMemory(memory, PAGE));
 	assert_ok(hsaKmtMapMemoryToGPU(memory, PAGE, &alternate));
@@ -299,9 +316,9 @@ START_TEST(apu_uses_udmabuf_when_asked)
 	uint32_t *memory, seen;
 
 	setenv("HSA_USE_UDMABUF", "1", 1);
-	start("raven", "1.11");
+	start("gfx1151", "1.17");
 	before = sim_live_objects();
-	memory = allocate(0, PAGE, PUBLIC_VRAM);
+	memory = allocate(1, PAGE, PUBLIC_VRAM);
 	ck_assert(driver_buffer(memory).imported);
 	ck_assert(!is_inherited(memory));
 
@@ -314,7 +331,7 @@ START_TEST(apu_uses_udmabuf_when_asked)
 	assert_no_leak(before);
 
 	sim_deny_open("/dev/udmabuf", EACCES);
-	ck_assert(!driver_buffer(allocate(0, PAGE, VRAM)).imported);
+	ck_assert(!driver_buffer(allocate(1, PAGE, VRAM)).imported);
 }
 END_TEST
 

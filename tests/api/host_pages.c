@@ -67,7 +67,8 @@ static void *register_giant(void)
 	void *memory = (void *)(1024 * GIB);
 
 	tree_write(&tree, "sys/devices/virtual/kfd/kfd/topology/nodes/0/mem_banks/0/properties",
-		   "heap_type 0\nsize_in_bytes %lu\nflags 0\nwidth 64\nmem_clk_max 3200\n", 4096 * GIB);
+		   "heap_type 0\nsize_in_bytes %lu\nflags 0\nwidth 64\nmem_clk_max 3200\n",
+		   4096 * GIB);
 	setenv("HSA_USE_SVM", "0", 1);
 	sim_set_bookkeeping_only();
 	open_and_acquire();

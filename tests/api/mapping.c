@@ -64,12 +64,17 @@ START_TEST(bad_node_lists_change_nothing)
 	start("gfx90a-x2", "1.17");
 	memory = allocate(0, PAGE, PINNED);
 	assert_ok(hsaKmtMapMemoryToGPUNodes(memory, PAGE, NULL, none, 3, repeated));
-	assert_status(hsaKmtMapMemoryToGPUNodes(memory, PAGE, NULL, none, 2, with_cpu), INVALID_NODE_UNIT);
-	assert_status(hsaKmtMapMemoryToGPUNodes(memory, PAGE, NULL, none, 2, unknown), INVALID_NODE_UNIT);
-	assert_status(hsaKmtMapMemoryToGPUNodes(memory, PAGE, NULL, none, 0, unknown), INVALID_PARAMETER);
-	assert_status(hsaKmtMapMemoryToGPUNodes(memory, PAGE, NULL, none, 1, NULL), INVALID_PARAMETER);
-	assert_status(hsaKmtMapMemoryToGPUNodes(memory, PAGE, NULL, none, (1ULL << 32) + 1, unknown),
+	assert_status(hsaKmtMapMemoryToGPUNodes(memory, PAGE, NULL, none, 2, with_cpu),
+		      INVALID_NODE_UNIT);
+	assert_status(hsaKmtMapMemoryToGPUNodes(memory, PAGE, NULL, none, 2, unknown),
+		      INVALID_NODE_UNIT);
+	assert_status(hsaKmtMapMemoryToGPUNodes(memory, PAGE, NULL, none, 0, unknown),
 		      INVALID_PARAMETER);
+	assert_status(hsaKmtMapMemoryToGPUNodes(memory, PAGE, NULL, none, 1, NULL),
+		      INVALID_PARAMETER);
+	assert_status(
+		hsaKmtMapMemoryToGPUNodes(memory, PAGE, NULL, none, (1ULL << 32) + 1, unknown),
+		INVALID_PARAMETER);
 	ck_assert_uint_eq(mapped_gpus(memory), 2);
 }
 END_TEST
@@ -153,7 +158,7 @@ END_TEST
 
 START_TEST(interrupted_map_resumes)
 {
-	const struct sim_record *retry;
+	const struct kfd_ioctl_map_memory_to_gpu_args *retry;
 	size_t count;
 	void *memory;
 
@@ -163,8 +168,8 @@ START_TEST(interrupted_map_resumes)
 	sim_trace_start();
 	assert_ok(hsaKmtMapMemoryToGPU(memory, PAGE, NULL));
 	sim_trace_stop(&count);
-	retry = sim_trace_find(SIM_IOCTL, MAP, 2);
-	ck_assert_uint_eq(((const struct kfd_ioctl_map_memory_to_gpu_args *)retry->in)->n_success, 1);
+	retry = (const void *)sim_trace_find(SIM_IOCTL, MAP, 2)->in;
+	ck_assert_uint_eq(retry->n_success, 1);
 	ck_assert_uint_eq(mapped_gpus(memory), 3);
 }
 END_TEST

@@ -99,7 +99,8 @@ END_TEST
 
 static void reuse_the_parents_addresses(void)
 {
-	char *page = mmap(parents_memory, PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *page = mmap(parents_memory, PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+			  -1, 0);
 
 	ck_assert_ptr_eq(page, parents_memory);
 	*page = 1;
@@ -162,7 +163,9 @@ START_TEST(libdrm_device_is_shared)
 	size_t count;
 
 	use_machine("gfx90a", "1.17");
-	ck_assert_int_eq(amdgpu_device_initialize(open("/dev/dri/renderD128", O_RDWR), &major, &minor, &earlier), 0);
+	ck_assert_int_eq(amdgpu_device_initialize(open("/dev/dri/renderD128", O_RDWR), &major,
+						  &minor, &earlier),
+			 0);
 	sim_trace_start();
 	open_and_acquire();
 	sim_trace_stop(&count);
@@ -178,7 +181,8 @@ static const struct {
 	int error;
 	const char *level, *message;
 } denials[] = {
-	{ EACCES, "", "hsakmt: cannot open /dev/kfd: Permission denied. To mend it: sudo usermod -aG " },
+	{ EACCES, "",
+	  "hsakmt: cannot open /dev/kfd: Permission denied. To mend it: sudo usermod -aG " },
 	{ EPERM, "", "hsakmt: cannot open /dev/kfd: Operation not permitted. To mend it: " },
 	{ EIO, "", "hsakmt: cannot open /dev/kfd: " },
 	{ EACCES, "0", NULL },
@@ -224,15 +228,18 @@ START_TEST(level_seven_traces_calls)
 	void *memory;
 
 	setenv("HSAKMT_DEBUG_LEVEL", _i ? " Debug\r" : "7", 1);
+	capture_stderr();
 	start("gfx90a", "1.17");
+	ck_assert_ptr_nonnull(strstr(captured_stderr(), "hsakmt: hsaKmtOpenKFD = SUCCESS\n"));
 	capture_stderr();
 	assert_ok(hsaKmtAllocMemory(1, PAGE, VRAM, &memory));
 	assert_status(hsaKmtAcquireSystemProperties(NULL), INVALID_PARAMETER);
 	assert_ok(hsaKmtAcquireSystemProperties(&properties));
-	ck_assert_str_eq(captured_stderr(), "hsakmt: ioctl ALLOC_MEMORY_OF_GPU = 0\n"
-					    "hsakmt: hsaKmtAllocMemory = SUCCESS\n"
-					    "hsakmt: hsaKmtAcquireSystemProperties = INVALID_PARAMETER\n"
-					    "hsakmt: hsaKmtAcquireSystemProperties = SUCCESS\n");
+	ck_assert_str_eq(captured_stderr(),
+			 "hsakmt: ioctl ALLOC_MEMORY_OF_GPU = 0\n"
+			 "hsakmt: hsaKmtAllocMemory = SUCCESS\n"
+			 "hsakmt: hsaKmtAcquireSystemProperties = INVALID_PARAMETER\n"
+			 "hsakmt: hsaKmtAcquireSystemProperties = SUCCESS\n");
 }
 END_TEST
 

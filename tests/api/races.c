@@ -142,7 +142,8 @@ START_TEST(released_addresses_harm_no_new_owner)
 
 	/* Once the kernel has them back, anyone may take the very same addresses. */
 	newer = memory;
-	assert_ok(hsaKmtAllocMemory(0, PAGE, FLAGS(.HostAccess = 1, .FixedAddress = after && !reserved),
+	assert_ok(hsaKmtAllocMemory(0, PAGE,
+				    FLAGS(.HostAccess = 1, .FixedAddress = after && !reserved),
 				    (void **)&newer));
 	*newer = 8;
 
@@ -209,7 +210,8 @@ static HSAKMT_STATUS share_an_address(void)
 		uint64_t size = PAGE * (1 + choice % 3), alias;
 		char byte;
 
-		if (hsaKmtRegisterMemory(memory, size) || hsaKmtMapMemoryToGPU(memory, size, &alias) ||
+		if (hsaKmtRegisterMemory(memory, size) ||
+		    hsaKmtMapMemoryToGPU(memory, size, &alias) ||
 		    !sim_gpu_read(id, alias + size - 1, &byte, 1) ||
 		    hsaKmtUnmapMemoryToGPU(choice & 4 ? (void *)alias : memory) ||
 		    hsaKmtDeregisterMemory(choice & 4 ? (void *)alias : memory))

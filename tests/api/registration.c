@@ -67,11 +67,14 @@ START_TEST(flags_choose_coherence)
 {
 	uint32_t both = DRIVER_FLAG(COHERENT) | DRIVER_FLAG(EXT_COHERENT);
 
-	assert_ok(hsaKmtRegisterMemoryWithFlags(pages, PAGE, FLAGS(.HostAccess = 1, .ExtendedCoherent = 1)));
+	assert_ok(hsaKmtRegisterMemoryWithFlags(pages, PAGE,
+						FLAGS(.HostAccess = 1, .ExtendedCoherent = 1)));
 	ck_assert_uint_eq(driver_buffer((void *)pointer_info(pages).GPUAddress).flags & both, both);
 	ck_assert(!pointer_info(pages).MemFlags.ui32.CoarseGrain);
 	assert_status(hsaKmtRegisterMemoryWithFlags(pages, PAGE, PINNED), NOT_SUPPORTED);
-	assert_status(hsaKmtRegisterMemoryWithFlags(pages, PAGE, FLAGS(.HostAccess = 1, .CoarseGrain = 1, .ExtendedCoherent = 1)),
+	assert_status(hsaKmtRegisterMemoryWithFlags(
+			      pages, PAGE,
+			      FLAGS(.HostAccess = 1, .CoarseGrain = 1, .ExtendedCoherent = 1)),
 		      INVALID_PARAMETER);
 }
 END_TEST
@@ -172,7 +175,8 @@ START_TEST(node_lists_are_honoured)
 	assert_ok(hsaKmtRegisterMemory(pages, PAGE));
 	assert_ok(hsaKmtRegisterMemoryToNodes(pages, PAGE, 1, &second));
 	assert_ok(hsaKmtRegisterMemoryToNodes(pages, PAGE, 1, &second));
-	assert_status(hsaKmtRegisterMemoryToNodes(pages, PAGE, 1, &first), MEMORY_ALREADY_REGISTERED);
+	assert_status(hsaKmtRegisterMemoryToNodes(pages, PAGE, 1, &first),
+		      MEMORY_ALREADY_REGISTERED);
 	assert_status(hsaKmtRegisterMemory(pages, PAGE), MEMORY_ALREADY_REGISTERED);
 	ck_assert_uint_eq(pointer_info(pages).NRegisteredNodes, 1);
 	ck_assert_uint_eq(pointer_info(pages).RegisteredNodes[0], second);

@@ -30,7 +30,8 @@ START_TEST(export_takes_any_range_of_one_buffer)
 	ck_assert_int_eq(fcntl(fd, F_GETFD), FD_CLOEXEC);
 	export(allocate(1, PAGE, FLAGS(.NonPaged = 1, .NoAddress = 1)), PAGE, 0);
 
-	assert_status(hsaKmtExportDMABufHandle(memory + 1, 4 * PAGE, &fd, &offset), INVALID_PARAMETER);
+	assert_status(hsaKmtExportDMABufHandle(memory + 1, 4 * PAGE, &fd, &offset),
+		      INVALID_PARAMETER);
 	assert_status(hsaKmtExportDMABufHandle(memory + 1, -1UL, &fd, &offset), INVALID_PARAMETER);
 	assert_status(hsaKmtExportDMABufHandle(&fd, 1, &fd, &offset), INVALID_PARAMETER);
 }
@@ -138,7 +139,8 @@ START_TEST(ipc_handle_reaches_another_process)
 
 	setenv("HSA_RESERVE_SVM", fine_aperture ? "1" : "0", 1);
 	start("gfx90a-x2", "dkms");
-	memory = allocate(!fine_aperture, 3 * PAGE, FLAGS(.NonPaged = 1, .HostAccess = 1, .ExecuteAccess = 1));
+	memory = allocate(!fine_aperture, 3 * PAGE,
+			  FLAGS(.NonPaged = 1, .HostAccess = 1, .ExecuteAccess = 1));
 	memory[0] = 41;
 	assert_ok(hsaKmtShareMemory(memory, PAGE, &handle));
 	ck_assert_uint_eq(handle[4], fine_aperture ? 2 : 1);
@@ -174,7 +176,8 @@ START_TEST(damaged_ipc_handles_are_refused)
 		memcpy(damaged, handle, sizeof(handle));
 		damaged[5] = 1000;
 		damaged[damages[i].word] = damages[i].value;
-		ck_assert_int_ne(hsaKmtRegisterSharedHandle(&damaged, &address, &size), HSAKMT_STATUS_SUCCESS);
+		ck_assert_int_ne(hsaKmtRegisterSharedHandle(&damaged, &address, &size),
+				 HSAKMT_STATUS_SUCCESS);
 		assert_no_leak(before);
 	}
 }
@@ -204,7 +207,8 @@ START_TEST(host_without_gpu_shares_nothing)
 	start("cpu", "1.17");
 	memory = allocate(0, PAGE, PAGED);
 	assert_status(hsaKmtShareMemory(memory, PAGE, &handle), INVALID_PARAMETER);
-	ck_assert_int_ne(hsaKmtExportDMABufHandle(memory, PAGE, &fd, &offset), HSAKMT_STATUS_SUCCESS);
+	ck_assert_int_ne(hsaKmtExportDMABufHandle(memory, PAGE, &fd, &offset),
+			 HSAKMT_STATUS_SUCCESS);
 	assert_ok(hsaKmtMapMemoryToGPU(memory, PAGE, NULL));
 	ck_assert_int_eq(pointer_info(memory).Type, HSA_POINTER_ALLOCATED);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Measures this library and another in turns, on the simulated driver, and prints a table. */
 #include <err.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,7 +49,9 @@ static int compare_doubles(const void *a, const void *b)
 
 static void print_value(double value, const char *unit)
 {
-	if (unit)
+	if (isnan(value))
+		printf(" | fails");
+	else if (unit)
 		printf(" | %.0f %s", value, unit);
 	else if (value < 1e3)
 		printf(" | %.0f ns", value);
@@ -73,17 +76,19 @@ static void run_row(const struct row *row, const char *const libraries[2], long 
 		medians[i] = values[i][rounds / 2];
 		print_value(medians[i], row->unit);
 	}
-	if (medians[1] > 0)
+	if (isnan(medians[1]))
+		errx(EXIT_FAILURE, "\"%s\" failed with this library", row->name);
+	if (medians[0] > 0 && medians[1] > 0)
 		printf(" | %.*fx", medians[0] < 100 * medians[1] ? 2 : 0, medians[0] / medians[1]);
 	else
 		printf(" |");
 	fflush(stdout);
 
 	for (int i = 0; i < 2; i++) {
-		if (row->unit)
+		if (row->unit || isnan(medians[i]))
 			printf(" |");
 		else
-			printf(" | %.5g", measure_calls(row, root, libraries[i]));
+			printf(" | %.0f", measure_calls(row, root, libraries[i]));
 	}
 	printf(" |\n");
 }

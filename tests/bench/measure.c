@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <err.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,19 +121,12 @@ static pid_t start_row(const struct row *row, const char *root, const char *libr
 	_exit(EXIT_SUCCESS);
 }
 
-static void check_exit(const struct row *row, const char *library, int status)
-{
-	if (status)
-		errx(EXIT_FAILURE, "\"%s\" failed with %s", row->name, library);
-}
-
 double measure_value(const struct row *row, const char *root, const char *library)
 {
 	int status = -1;
 
 	waitpid(start_row(row, root, library, false), &status, 0);
-	check_exit(row, library, status);
-	return outcome->value;
+	return status ? NAN : outcome->value;
 }
 
 double measure_calls(const struct row *row, const char *root, const char *library)
@@ -149,6 +143,7 @@ double measure_calls(const struct row *row, const char *root, const char *librar
 		ptrace(PTRACE_SYSCALL, child, 0,
 		       signal == SIGTRAP || signal == SIGSTOP ? 0 : signal);
 	}
-	check_exit(row, library, status);
+	if (status)
+		return NAN;
 	return ((double)stops / 2 + (double)outcome->simulated_calls) / (double)outcome->operations;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Runs one row on one library. */
+/* Runs one row on one library. A row that fails gives NAN. */
 #pragma once
 
 #include "bench/bench.h"

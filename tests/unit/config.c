@@ -76,7 +76,8 @@ START_TEST(number_is_read_or_reported)
 	ck_assert_uint_eq(read_with("HSA_SVM_GUARD_PAGES", " 010\r").guard_pages, 10);
 	ck_assert_uint_eq(read_with("HSA_MAX_VA_ALIGN", "0X12").max_align_order, 18);
 	ck_assert_uint_eq(read_with("HSA_MAX_VA_ALIGN", "64").max_align_order, CONFIG_UNSET);
-	ck_assert_str_eq(reported, "HSA_MAX_VA_ALIGN=64 is ignored: it must be a number from 0 to 24");
+	ck_assert_str_eq(reported,
+			 "HSA_MAX_VA_ALIGN=64 is ignored: it must be a number from 0 to 24");
 
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
 		ck_assert(read_with("HSA_SVM_GUARD_PAGES", bad[i]).guard_pages == 1 && *reported);

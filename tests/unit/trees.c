@@ -133,7 +133,8 @@ static bool allocate_and_verify(struct va_heap *heap, struct va_block *block, ui
 		verify(va_heap_alloc(heap, block, size, alignment, phase) == possible);
 		verify(!possible || block->start % alignment == phase);
 	}
-	verify(!possible || (block->end == block->start + size && model_is_free(heap, block->start, size)));
+	verify(!possible ||
+	       (block->end == block->start + size && model_is_free(heap, block->start, size)));
 	return possible;
 }
 

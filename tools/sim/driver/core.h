@@ -214,6 +214,7 @@ uint64_t dmabuf_size(int fd);
 int64_t cpu_map(struct storage *storage, uint64_t start, const struct mmap_request *request);
 
 bool cpu_maps_device(uint64_t address, uint64_t size);
+int cpu_map_move(uint64_t address, uint64_t size, uint64_t new_size, uint64_t target);
 
 /* mmap that honours the pretended page size. Returns the address, or -errno. */
 int64_t cpu_mmap(const struct mmap_request *request, int fd);

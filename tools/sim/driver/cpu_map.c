@@ -47,6 +47,25 @@ bool cpu_maps_device(uint64_t address, uint64_t size)
 	return range_first(&mappings, address, address + size);
 }
 
+int cpu_map_move(uint64_t address, uint64_t size, uint64_t new_size, uint64_t target)
+{
+	struct range *range = range_first(&mappings, address, address + size);
+
+	if (!target || new_size != size || range->start != address ||
+	    range->end != address + size) {
+		driver_report("mremap of device memory is modelled only to move a whole mapping");
+		return -EINVAL;
+	}
+	if (host.mremap((void *)address, size, size, MREMAP_MAYMOVE | MREMAP_FIXED,
+			(void *)target) == MAP_FAILED)
+		return -errno;
+
+	RUN_HOOKS(on_cpu_unmap, target, size);
+	add_mapping(container_of(range, struct cpu_mapping, range)->storage, target, target + size);
+	RUN_HOOKS(on_cpu_unmap, address, size);
+	return 0;
+}
+
 static int64_t host_mmap(const struct mmap_request *request, int fd)
 {
 	void *address = host.mmap((void *)request->address, request->size, request->prot,

@@ -150,6 +150,9 @@ static bool load_node(unsigned int node)
 	/* A node that is both CPU and GPU lists no bank for its share of the memory. */
 	if (gpu && !gpu->vram_size)
 		gpu->vram_size = gpu_property(gpu, "local_mem_size");
+	/* Newer kernels give 0 for that too, but the firmware still sets memory aside. */
+	if (gpu && !gpu->vram_size && gpu->is_apu)
+		gpu->vram_size = 512 << 20;
 	return true;
 }
 

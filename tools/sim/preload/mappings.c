@@ -112,12 +112,13 @@ static void *sim_mremap(void *address, size_t size, size_t new_size, int flags, 
 	new_size = whole_pages(new_size);
 	driver_lock();
 	if (cpu_maps_device((uintptr_t)address, size)) {
-		driver_report("mremap of device memory is not modelled");
-		errno = EINVAL;
-		target = MAP_FAILED;
-	} else {
-		target = host.mremap(address, size, new_size, flags, target);
+		int err = cpu_map_move((uintptr_t)address, size, new_size, (uintptr_t)target);
+
+		driver_unlock();
+		errno = err ? -err : errno;
+		return err ? MAP_FAILED : target;
 	}
+	target = host.mremap(address, size, new_size, flags, target);
 
 	size_t kept = target == address ? new_size : 0;
 
