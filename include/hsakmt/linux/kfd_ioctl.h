@@ -327,7 +327,7 @@ struct kfd_ioctl_wait_events_args {
 #define KFD_IOC_ALLOC_MEM_FLAGS_MMIO_REMAP (1 << 4)
 
 /* Its attributes: any of these */
-#define KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE	       (1 << 31)
+#define KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE	       ((int)(1U << 31))
 #define KFD_IOC_ALLOC_MEM_FLAGS_EXECUTABLE	       (1 << 30)
 #define KFD_IOC_ALLOC_MEM_FLAGS_PUBLIC		       (1 << 29)
 #define KFD_IOC_ALLOC_MEM_FLAGS_NO_SUBSTITUTE	       (1 << 28)
@@ -522,7 +522,7 @@ struct kfd_ioctl_smi_events_args {
 #define KFD_DBG_QUEUE_ERROR_BIT	   30
 #define KFD_DBG_QUEUE_INVALID_BIT  31
 #define KFD_DBG_QUEUE_ERROR_MASK   (1 << KFD_DBG_QUEUE_ERROR_BIT)
-#define KFD_DBG_QUEUE_INVALID_MASK (1 << KFD_DBG_QUEUE_INVALID_BIT)
+#define KFD_DBG_QUEUE_INVALID_MASK ((int)(1U << KFD_DBG_QUEUE_INVALID_BIT))
 
 enum kfd_dbg_trap_override_mode {
 	KFD_DBG_TRAP_OVERRIDE_OR = 0,
@@ -540,7 +540,7 @@ enum kfd_dbg_trap_mask {
 	KFD_DBG_TRAP_MASK_DBG_ADDRESS_WATCH = 128,
 	KFD_DBG_TRAP_MASK_DBG_MEMORY_VIOLATION = 256,
 	KFD_DBG_TRAP_MASK_TRAP_ON_WAVE_START = (1 << 30),
-	KFD_DBG_TRAP_MASK_TRAP_ON_WAVE_END = (1 << 31),
+	KFD_DBG_TRAP_MASK_TRAP_ON_WAVE_END = ((int)(1U << 31)),
 };
 
 enum kfd_dbg_trap_wave_launch_mode {
