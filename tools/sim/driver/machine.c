@@ -84,7 +84,10 @@ unsigned int machine_list(const char *path, unsigned int *highest, uint64_t *mas
 
 uint64_t gpu_property(const struct gpu *gpu, const char *name)
 {
-	return text_value(gpu->properties, name);
+	const uint64_t value = text_value(gpu->properties, name);
+
+	/* The identity supplies what an old kernel did not show. */
+	return value || !gpu->identity ? value : text_value(gpu->identity, name);
 }
 
 bool gpu_has_svm(const struct gpu *gpu)
@@ -102,8 +105,6 @@ static struct gpu *add_gpu(unsigned int render_minor, char *properties)
 	gpu->is_apu = text_value(gpu->identity, "ids_flags") & IDENTITY_FLAGS_APU;
 	gpu->hive_id = gpu_property(gpu, "hive_id");
 	gpu->gfx_version = gpu_property(gpu, "gfx_target_version");
-	if (!gpu->gfx_version)
-		gpu->gfx_version = text_value(gpu->identity, "gfx_target_version");
 	machine.gpus[machine.gpu_count++] = gpu;
 	return gpu;
 }

@@ -212,7 +212,7 @@ static void link_node(struct tree *tree, const char *node)
 	free(list);
 }
 
-void cpus_link(struct tree *tree)
+void cpus_complete(struct tree *tree)
 {
 	DIR *nodes = opendir(PATH("%s/" MACHINE_NUMA, tree->root));
 	const struct dirent *entry;

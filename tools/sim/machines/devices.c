@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The kernel module and the device files, made up to match a topology. */
 #include <amdgpu_drm.h>
-#include <dirent.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "parts.h"
@@ -52,58 +50,66 @@ static uint32_t gfx_version(const char *properties)
 	return gfx ? gfx : by_doorbell[text_value(properties, "capability") >> 12 & 3];
 }
 
-static void write_render_node(struct tree *tree, const char *properties)
+static void write_render_node(struct tree *tree, const char *path, const char *properties)
 {
 	const uint32_t device_id = text_value(properties, "device_id");
-	const uint32_t minor = text_value(properties, "drm_render_minor");
-	const uint32_t gfx = gfx_version(properties);
-	const struct family *family = family_of(gfx);
+	const struct family *family = family_of(gfx_version(properties));
 	const struct chip *chip = catalog_chip(device_id);
 
-	tree_write(tree, PATH("dev/dri/renderD%u", minor),
-		   "device_id %u\npci_rev %u\nchip_rev 0\nexternal_rev 1\nfamily %u\nids_flags %u\n"
-		   "gfx_target_version %u\n",
-		   device_id, chip ? chip->revision : 0, family->id,
-		   family->apu ? AMDGPU_IDS_FLAGS_FUSION : 0, gfx);
+	tree_write(
+		tree, path,
+		"device_id %u\npci_rev %u\nchip_rev 0\nexternal_rev 1\nfamily %u\nids_flags %u\n",
+		device_id, chip ? chip->revision : 0, family->id,
+		family->apu ? AMDGPU_IDS_FLAGS_FUSION : 0);
+}
+
+typedef void visit_fn(struct tree *tree, const char *render_node, const char *properties);
+
+static void visit_gpus(struct tree *tree, visit_fn *visit)
+{
+	char *text;
+
+	for (uint32_t i = 0;
+	     (text = tree_read(tree, PATH(MACHINE_TOPOLOGY "/nodes/%u/properties", i))); i++) {
+		const uint32_t minor = text_value(text, "drm_render_minor");
+
+		if (text_value(text, "simd_count"))
+			visit(tree, PATH("dev/dri/renderD%u", minor), text);
+		free(text);
+	}
 }
 
 void devices_invent(struct tree *tree)
 {
-	char *text;
-
 	tree_write(tree, "proc/modules", MACHINE_MODULE_LINE);
 	tree_write(tree, MACHINE_MODULE "/initstate", "live\n");
 	tree_write(tree, MACHINE_MODULE "/parameters/cwsr_enable", "1\n");
 	tree_write(tree, "dev/kfd", "%s", "");
 	tree_write(tree, "dev/udmabuf", "%s", "");
-	for (uint32_t i = 0;
-	     (text = tree_read(tree, PATH(MACHINE_TOPOLOGY "/nodes/%u/properties", i))); i++) {
-		if (text_value(text, "simd_count"))
-			write_render_node(tree, text);
-		free(text);
-	}
+	visit_gpus(tree, write_render_node);
 }
 
-/* libdrm tells GPUs apart by the card that it finds beside each render node. */
-static void link_render_node(struct tree *tree, unsigned long minor)
+static void complete_render_node(struct tree *tree, const char *path, const char *properties)
 {
-	const struct path drm = path_format("sys/dev/char/226:%lu/device/drm", minor);
+	/* The library never sees the identity, so it still meets the old kernel's topology. */
+	static const char least_engines[] = "num_sdma_engines 1\nnum_sdma_queues_per_engine 2\n";
+	const uint32_t minor = text_value(properties, "drm_render_minor");
+	const struct path drm = path_format("sys/dev/char/226:%u/device/drm", minor);
+	uint64_t engines;
 
-	tree_mkdir(tree, PATH("%s/card%lu", drm.text, minor - 128));
-	tree_mkdir(tree, PATH("%s/renderD%lu", drm.text, minor));
+	if (access(PATH("%s/%s", tree->root, path), F_OK))
+		return;
+	tree_append(tree, path, "gfx_target_version %u\n%s", gfx_version(properties),
+		    text_find(properties, "num_sdma_queues_per_engine", &engines) ? ""
+										  : least_engines);
+	/* libdrm tells GPUs apart by the card that it finds beside each render node. */
+	tree_mkdir(tree, PATH("%s/card%u", drm.text, minor - 128));
+	tree_mkdir(tree, PATH("%s/renderD%u", drm.text, minor));
 }
 
-void devices_link(struct tree *tree)
+void devices_complete(struct tree *tree)
 {
-	DIR *nodes = opendir(PATH("%s/dev/dri", tree->root));
-	const struct dirent *entry;
-
 	if (!access(PATH("%s/" MACHINE_TOPOLOGY, tree->root), F_OK))
 		tree_link(tree, "sys/class/kfd/kfd", "../../devices/virtual/kfd/kfd");
-	if (!nodes)
-		return;
-	while ((entry = readdir(nodes)))
-		if (!strncmp(entry->d_name, "renderD", 7))
-			link_render_node(tree, strtoul(entry->d_name + 7, NULL, 10));
-	closedir(nodes);
+	visit_gpus(tree, complete_render_node);
 }

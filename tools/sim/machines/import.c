@@ -165,7 +165,7 @@ static void copy_entries(struct tree *tree, const char *directory, const char *p
 	closedir(entries);
 }
 
-/* Leaves out links and special files, so that a stranger's capture can reach nothing else. */
+/* Leaves out links and special files, which a capture never has. */
 static void copy_all(struct tree *tree, const char *directory, const char *path)
 {
 	struct stat status;

@@ -14,6 +14,8 @@ static const char *const driver_names[] = {
 	[DRIVER_DKMS] = "dkms",
 };
 
+static const int driver_minors[] = { [DRIVER_1_11] = 11, [DRIVER_1_17] = 17, [DRIVER_DKMS] = 18 };
+
 static const struct design *find_design(const char *name)
 {
 	const struct design *design;
@@ -98,10 +100,10 @@ int machine_build(const char *machine, const char *driver, const char *root, cha
 	const enum driver version = find_driver(&tree, driver);
 
 	fill(&tree, machine, version);
-	cpus_link(&tree);
-	devices_link(&tree);
+	cpus_complete(&tree);
+	devices_complete(&tree);
 	tree_write(&tree, MACHINE_MANIFEST, "format %d\nkfd_minor %d\ndkms %d\n", MACHINE_FORMAT,
-		   version == DRIVER_1_11 ? 11 : 17, version == DRIVER_DKMS);
+		   driver_minors[version], version == DRIVER_DKMS);
 	snprintf(why, why_size, "%s", tree.why);
 	return tree.failed ? -1 : 0;
 }

@@ -27,6 +27,9 @@ void devices_invent(struct tree *tree);
 /* Copies a whole machine directory, in place of all the above. */
 void import_machine(struct tree *tree, const char *directory);
 
-/* Links and empty directories do not survive every archive, so they are always made afresh. */
-void cpus_link(struct tree *tree);
-void devices_link(struct tree *tree);
+/*
+ * These add what follows from the rest, and so is in no capture: links and empty directories, which
+ * do not survive every archive, and guesses at what an old kernel did not show.
+ */
+void cpus_complete(struct tree *tree);
+void devices_complete(struct tree *tree);
