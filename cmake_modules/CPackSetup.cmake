@@ -23,9 +23,9 @@ set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_PROVIDES "libhsakmt1 (= ${rocm_release})")
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_CONFLICTS libhsakmt1)
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_REPLACES libhsakmt1)
-set(CPACK_DEBIAN_RUNTIME_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/deb/triggers)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+file(WRITE ${generated}/shlibs "libhsakmt 1 hsakmt-runtime (>= ${PROJECT_VERSION})\n")
+file(WRITE ${generated}/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_CONTROL_EXTRA ${generated}/shlibs ${generated}/triggers)
 set(CPACK_DEBIAN_RUNTIME_DESCRIPTION
 "ROCm's runtime reaches /dev/kfd through libhsakmt. This package has the
 shared library, and takes the place of libhsakmt1.")

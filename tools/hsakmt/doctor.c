@@ -141,10 +141,15 @@ static void report_device(const char *path)
 
 static void check_devices(const struct doctor *doctor)
 {
+	const char *sudo_user = getenv("SUDO_USER");
+
 	report_check("kfd");
 	if (doctor->system.opened || has_finding(doctor, CHECK_RENDER_NODES))
 		report_device("/dev/kfd");
 	report_findings(doctor, CHECK_KFD);
+	if (doctor->system.opened && sudo_user && *sudo_user)
+		report_fact(NOTE, "this runs under sudo, which says nothing of %s's permissions",
+			    sudo_user);
 
 	report_check("render-nodes");
 	for_each_node(node, &doctor->system)

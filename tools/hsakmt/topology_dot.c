@@ -45,6 +45,7 @@ static bool is_member(const struct system *system, const struct node *node, uint
 
 static void print_gpu_label(const struct system *system, const struct node *gpu)
 {
+	const HsaIoLinkProperties *link = node_nearest_cpu(system, gpu);
 	const struct node *last = gpu;
 	uint32_t partitions = 0;
 
@@ -54,13 +55,18 @@ static void print_gpu_label(const struct system *system, const struct node *gpu)
 			last = node;
 		}
 	}
-	printf(", %s\\n", label_pci_address(&gpu->props).text);
+	printf("\\n");
 	if (partitions > 1)
-		printf("nodes %u-%u: %u partitions of", gpu->id, last->id, partitions);
+		printf("nodes %u-%u: %u partitions, each", gpu->id, last->id, partitions);
 	else
 		printf("node %u:", gpu->id);
 	printf(" %s, %u CUs, %s", label_target(gpu->props.EngineId).text, node_compute_units(gpu),
 	       label_size(node_memory(gpu)).text);
+	printf("\\n%s", label_pci_address(&gpu->props).text);
+	if (link)
+		printf(" on %s", link_name(link));
+	if (link && link->MaximumBandwidth)
+		printf(", %.3g GB/s", link->MaximumBandwidth / 1000.0);
 }
 
 static void print_box(const struct system *system, const struct node *node)
@@ -139,12 +145,8 @@ static void print_cpu_link(const struct system *system, const struct node *gpu)
 {
 	const HsaIoLinkProperties *link = node_nearest_cpu(system, gpu);
 
-	if (!link)
-		return;
-	printf("\tn%u -- n%u:w [label=\"%s", link->NodeTo, gpu->id, link_name(link));
-	if (link->MaximumBandwidth)
-		printf(" %.3g GB/s", link->MaximumBandwidth / 1000.0);
-	printf("\"];\n");
+	if (link)
+		printf("\tn%u:e -- n%u:w;\n", link->NodeTo, gpu->id);
 }
 
 void topology_print_dot(const struct system *system)
@@ -152,7 +154,7 @@ void topology_print_dot(const struct system *system)
 	uint32_t hives = 0;
 
 	printf("graph machine {\n"
-	       "\tgraph [rankdir=LR, nodesep=0.15, ranksep=0.6, style=\"rounded,filled\", fontname=Helvetica];\n"
+	       "\tgraph [rankdir=LR, nodesep=0.15, ranksep=1.2, splines=line, style=\"rounded,filled\", fontname=Helvetica];\n"
 	       "\tnode [shape=box, style=\"rounded,filled\", fontname=Helvetica, fontsize=12, margin=\"0.15,0.07\"];\n"
 	       "\tedge [color=\"#777777\", fontname=Helvetica, fontsize=10];\n");
 	print_group(system, HOST);
