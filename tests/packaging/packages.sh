@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# What cpack makes. Nothing here touches the system's own packages.
+# shellcheck source=tests/packaging/client.sh
+. "$(dirname "$0")/client.sh"
+
+packages=$scratch/packages
+(cd "$scratch" && exits 0 cpack --config "$BUILD/CPackConfig.cmake" -B "$packages") || exit
+
+test_lintian() {
+	local debs=("$packages"/*.deb)
+	same "${#debs[@]}" 3
+	exits 0 lintian --fail-on error "${debs[@]}"
+}
+
+test_a_client_builds_from_the_debs() {
+	local deb
+	for deb in "$packages"/*.deb; do
+		dpkg-deb -x "$deb" root
+	done
+	builds_by_pkg_config "$PWD/root/usr"
+	runs root/usr/bin/hsakmt ./example
+	builds_by_cmake "$PWD/root/usr"
+	runs root/usr/bin/hsakmt client/example
+}
+
+test_a_client_builds_from_the_tarball() {
+	tar -xf "$packages"/*.tar.gz --strip-components=1 --one-top-level=prefix
+	has prefix/LICENSE MIT
+	builds_by_pkg_config "$PWD/prefix"
+	runs prefix/bin/hsakmt ./example
+}
+
+# Debian's library as a package again, from its installed files.
+repack_debians_library() {
+	mkdir -p debian/DEBIAN
+	dpkg -L libhsakmt1 | grep '/libhsakmt\.so' | xargs cp -P --parents -t debian
+	dpkg -s libhsakmt1 | grep -v ^Status: >debian/DEBIAN/control
+	chmod -R go=rX debian
+	mkdir repository
+	dpkg-deb --root-owner-group -b debian repository >/dev/null
+	(cd repository && dpkg-scanpackages . >Packages 2>/dev/null)
+}
+
+# A root whose database has rocminfo and all that it needs, but for the library.
+make_root() {
+	mkdir -p root/var/{lib/dpkg/{info,updates},{lib/apt/lists,cache/apt/archives}/partial,log/apt} \
+		root/etc/apt/{apt.conf,preferences}.d
+	awk -v RS= -v ORS='\n\n' '!/^Package: (libhsakmt1|libhsakmt-dev)\n/' /var/lib/dpkg/status \
+		>root/var/lib/dpkg/status
+	echo 1 >root/var/lib/dpkg/info/format
+	echo "deb [trusted=yes] file:$PWD/repository ./" >root/etc/apt/sources.list
+	# The packages' scripts run outside the root, where they must not rebuild the loader's cache.
+	mkdir stubs
+	ln -s /bin/true stubs/ldconfig
+	cat >apt.conf <<-END
+		Dir "$PWD/root";
+		Dir::State::status "$PWD/root/var/lib/dpkg/status";
+		DPkg::Path "$PWD/stubs:/usr/sbin:/usr/bin:/sbin:/bin";
+		DPkg::Options { "--root=$PWD/root"; "--log=/dev/null"; "--force-not-root";
+			"--force-script-chrootless"; "--no-triggers"; };
+	END
+}
+
+apt_get() {
+	APT_CONFIG=$PWD/apt.conf exits 0 fakeroot apt-get -y -o APT::Sandbox::User=root "$@"
+}
+
+installed() {
+	dpkg-query --admindir=root/var/lib/dpkg -Wf '${db:Status-Status} ${Package}\n' '*hsakmt*' rocminfo |
+		sed -n 's/^installed //p' | xargs
+}
+
+test_replacing_debians_library_and_going_back() {
+	local library
+	repack_debians_library
+	make_root
+	apt_get update
+	apt_get install --fix-broken libhsakmt1
+	same "$(installed)" "libhsakmt1 rocminfo"
+
+	apt_get install "$packages"/hsakmt-{runtime,tools}_*.deb
+	same "$(installed)" "hsakmt-runtime hsakmt-tools rocminfo"
+	library=$(find root -name libhsakmt.so.1)
+	has "$library" HSAKMT_7.0
+	exits 0 root/usr/bin/hsakmt sim rocminfo
+	has out gfx90a
+
+	apt_get install libhsakmt1
+	same "$(installed)" "libhsakmt1 rocminfo"
+	cmp "$(find root -name libhsakmt.so.1)" "$(find debian -name libhsakmt.so.1)"
+}
+
+run_tests
