@@ -39,6 +39,11 @@ static bool is_readable(unsigned int operand)
 	       (operand >= OPERAND_VCCZ && operand <= OPERAND_SCC) || operand >= OPERAND_LITERAL;
 }
 
+static bool has_sign_modifier(const struct instruction *inst, int index)
+{
+	return inst->src[index].negate || inst->src[index].absolute || inst->upper[index].negate;
+}
+
 /* Checks the sources that the opcode has. A literal is the second word, if that is still free. */
 static bool finish_sources(uint64_t bits, struct instruction *inst)
 {
@@ -50,6 +55,8 @@ static bool finish_sources(uint64_t bits, struct instruction *inst)
 		if (!inst->op->src[i])
 			continue;
 		if (!is_readable(operand) || (inst->op->src[i] == TYPE_BIT && operand >= REG_VGPR))
+			return false;
+		if (!(inst->op->src[i] & TYPE_FLOAT) && has_sign_modifier(inst, i))
 			return false;
 		if (operand == OPERAND_LITERAL) {
 			if (!has_room)
@@ -228,7 +235,7 @@ static bool decode_vop3p(enum isa_target target, uint64_t bits, struct instructi
 			lower->is_half = upper->part == PART_WORD1;
 			lower->absolute = upper->negate;
 		} else if (lower->part != PART_WORD0 || upper->part != PART_WORD1 ||
-			   lower->negate || upper->negate) {
+			   has_sign_modifier(inst, i)) {
 			return false; /* dot products are modelled without modifiers */
 		}
 		if (!lower->is_half)
@@ -306,6 +313,8 @@ static bool decode_mubuf(enum isa_target target, uint64_t bits, struct instructi
 	bool to_lds = bit_field(bits, 16, 1);
 	bool reports_residency = target == ISA_GFX900 && bit_field(bits, 55, 1);
 
+	if (!inst->op->bytes)
+		return true;
 	inst->offset = bit_field(bits, 0, 12);
 	inst->has_offset = bit_field(bits, 12, 1);
 	inst->has_index = bit_field(bits, 13, 1);

@@ -16,7 +16,7 @@ static uint64_t float_constant(unsigned int operand, enum type type)
 	return (type & TYPE_SIZE) == 8 ? double_bits(value) : float_bits(value);
 }
 
-static uint64_t special_operand(const struct wave *wave, unsigned int operand, enum type type)
+static uint64_t special_operand(const struct wave *wave, unsigned int operand)
 {
 	const struct isa_env *env = wave->dispatch->env;
 
@@ -33,10 +33,8 @@ static uint64_t special_operand(const struct wave *wave, unsigned int operand, e
 		return !wave_pair(wave, REG_VCC);
 	case OPERAND_EXECZ:
 		return !wave_exec(wave);
-	case OPERAND_SCC:
-		return wave->scc;
 	default:
-		return float_constant(operand, type);
+		return wave->scc;
 	}
 }
 
@@ -49,8 +47,10 @@ uint64_t wave_scalar(const struct wave *wave, unsigned int operand, enum type ty
 		return operand - OPERAND_ZERO;
 	if (operand <= OPERAND_MINUS_16)
 		return (int64_t)OPERAND_64 - operand;
+	if (operand >= OPERAND_HALF && operand <= OPERAND_INVERSE_2PI)
+		return float_constant(operand, type);
 	if (operand != OPERAND_LITERAL)
-		return special_operand(wave, operand, type);
+		return special_operand(wave, operand);
 	if (type == TYPE_F64)
 		return (uint64_t)literal << 32;
 	return type == TYPE_I64 ? (uint64_t)sign_extend(literal, 32) : literal;

@@ -1,0 +1,27 @@
+# The shader interpreter on its own, with LLVM as assembler, disassembler and compiler.
+find_program(LLVM_CONFIG llvm-config-19)
+if(NOT LLVM_CONFIG)
+	message(STATUS "The interpreter's tests need LLVM 19: left out")
+	return()
+endif()
+execute_process(COMMAND ${LLVM_CONFIG} --prefix OUTPUT_VARIABLE llvm
+	OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_library(LLVM_LIBRARY LLVM PATHS ${llvm}/lib NO_DEFAULT_PATH)
+
+add_library(isa-rig STATIC rig.c toolchain.c)
+target_include_directories(isa-rig SYSTEM PUBLIC ${llvm}/include)
+target_link_libraries(isa-rig PUBLIC check-main hsakmt-isa ${LLVM_LIBRARY})
+
+add_executable(isa-decoder decoder.c print.c)
+add_executable(isa-instructions instructions.c)
+add_executable(isa-dispatch dispatch.c)
+add_executable(isa-expressions expressions.c generate.c)
+target_compile_definitions(isa-expressions PRIVATE CLANG="${llvm}/bin/clang"
+	SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(isa-expressions PRIVATE ${CMAKE_DL_LIBS})
+
+foreach(suite decoder instructions dispatch expressions)
+	target_link_libraries(isa-${suite} PRIVATE isa-rig)
+	add_test(NAME isa-${suite} COMMAND isa-${suite})
+endforeach()
+set_tests_properties(isa-expressions PROPERTIES LABELS clients)

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: MIT
+#include "rig.h"
+
+#include <string.h>
+
+#define SCRATCH_WAVES 32
+
+_Alignas(ISA_PAGE_SIZE) struct rig rig;
+
+static void *translate(void *context, uint64_t page, unsigned int access, uint64_t *length)
+{
+	if (page - RIG_ADDRESS >= sizeof(rig.memory) || page == rig.missing_page ||
+	    (page == rig.read_only_page && (access & ISA_WRITE)) ||
+	    (page >= gpu_address(data) && (access & ISA_EXECUTE)))
+		return NULL;
+	*length = ISA_PAGE_SIZE;
+	return (uint8_t *)&rig.memory + (page - RIG_ADDRESS);
+}
+
+static void interrupt(void *context, uint32_t payload, bool privileged)
+{
+	rig.interrupts++;
+	rig.payload = payload;
+	rig.privileged = privileged;
+}
+
+static uint64_t read_clock(void *context)
+{
+	return 0x1122334455667788;
+}
+
+static void describe_scratch(void)
+{
+	const uint32_t swizzled = 1U << 31, adds_lane_of_64 = 7U << 21;
+	uint64_t address = gpu_address(scratch);
+	const uint32_t descriptor[] = { address, address >> 32 | swizzled, 0, adds_lane_of_64 };
+
+	rig.memory.queue.tmpring_size =
+		sizeof(rig.memory.scratch) / SCRATCH_WAVES / KIB << 12 | SCRATCH_WAVES;
+	rig.memory.queue.scratch_address = address;
+	memcpy(rig.memory.queue.scratch_descriptor, descriptor, sizeof(descriptor));
+}
+
+void rig_init(enum isa_target target)
+{
+	rig.env = (struct isa_env){
+		.target = target,
+		.translate = translate,
+		.interrupt = interrupt,
+		.clock = read_clock,
+		.lds_aperture = 1ULL << 48,
+		.scratch_aperture = 2ULL << 48,
+		.doorbell_id = 37,
+		.shader_engines = 2,
+		.cu_mask = 0xff,
+		.gws = &rig.gws,
+	};
+	describe_scratch();
+	rig_set_grid(64, 64);
+	rig.memory.packet.group_bytes = 4 * KIB;
+}
+
+void rig_assemble(const char *source)
+{
+	const uint32_t two_user_sgprs = 2 << 1, group_ids = 7 << 7, work_item_ids = 2 << 11;
+	const uint32_t keeps_denormals = 0xf << 16, clamp_and_ieee = 5 << 21, vgprs = 7;
+	const uint32_t wants_arguments = 1 << 3;
+	const uint32_t descriptor[] = {
+		[4] = sizeof(rig.memory.descriptor),
+		[12] = keeps_denormals | clamp_and_ieee | vgprs,
+		[13] = two_user_sgprs | group_ids | work_item_ids,
+		[14] = wants_arguments,
+	};
+
+	memcpy(rig.memory.descriptor, descriptor, sizeof(descriptor));
+	assemble(rig.env.target, source, rig.memory.code, sizeof(rig.memory.code));
+	rig.memory.packet.descriptor = gpu_address(descriptor);
+	rig.memory.packet.arguments = gpu_address(data);
+}
+
+void rig_set_grid(uint32_t work_items, uint16_t group_size)
+{
+	rig.memory.packet.dimensions = 1;
+	rig.memory.packet.grid_size[0] = work_items;
+	rig.memory.packet.group_size[0] = group_size;
+}
+
+enum isa_status rig_start(void)
+{
+	isa_free(rig.dispatch);
+	rig.dispatch = NULL;
+	return isa_start_aql(&rig.env, gpu_address(packet), gpu_address(queue), 0, &rig.dispatch,
+			     &rig.report);
+}
+
+enum isa_status rig_continue(void)
+{
+	enum isa_status status = ISA_RUNNING;
+
+	for (int slice = 0; slice < 1000 && status == ISA_RUNNING; slice++)
+		status = isa_run(rig.dispatch, &rig.env, 4000, &rig.report);
+	return status;
+}
+
+void rig_run(void)
+{
+	enum isa_status status = rig_start();
+
+	if (status == ISA_RUNNING)
+		status = rig_continue();
+	ck_assert_msg(status == ISA_DONE, "status %d: %s", status, rig.report.message);
+}
+
+/* SplitMix64, so that a seed means the same everywhere. */
+uint64_t next_random(uint64_t *state)
+{
+	uint64_t value = *state += 0x9e3779b97f4a7c15;
+
+	value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
+	value = (value ^ value >> 27) * 0x94d049bb133111eb;
+	return value ^ value >> 31;
+}
