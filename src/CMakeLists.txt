@@ -2,15 +2,16 @@ file(GLOB sources CONFIGURE_DEPENDS */*.c os/model/*.c)
 list(FILTER sources EXCLUDE REGEX api/compat.c)
 file(GLOB compat CONFIGURE_DEPENDS api/compat.c)
 
-string(REPLACE . "" layout ${HSAKMT_1_LAYOUT})
-
 add_library(hsakmt-objects OBJECT ${sources})
 target_include_directories(hsakmt-objects PUBLIC .)
-target_compile_definitions(hsakmt-objects PUBLIC HSAKMT_1_LAYOUT=${layout})
 target_link_libraries(hsakmt-objects PUBLIC PkgConfig::DRM PkgConfig::NUMA Threads::Threads
 	${CMAKE_DL_LIBS})
 if(NOT HSAKMT_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
 	target_compile_options(hsakmt-objects PRIVATE -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+endif()
+if(HSAKMT_COVERAGE)
+	target_compile_options(hsakmt-objects PUBLIC --coverage -fprofile-update=atomic)
+	target_link_options(hsakmt-objects PUBLIC --coverage)
 endif()
 
 set(version_script ${CMAKE_CURRENT_BINARY_DIR}/libhsakmt.map)

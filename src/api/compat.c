@@ -72,7 +72,11 @@ HSAKMT_STATUS compat_node_properties(HSAuint32 node_id, void *out)
 	HsaNodeProperties node;
 	uint32_t array_count;
 	HSAKMT_STATUS status = api_node_properties(node_id, out ? &node : NULL, &array_count);
+	struct process *process = process_get();
 
+	/* The HIP of ROCm 5 aborts unless registered memory has another address on the GPU. */
+	if (HSAKMT_1_LAYOUT < 63 && process)
+		fmm_prefer_userptr(process->fmm);
 	if (out && !status)
 		write_node(out, &node, array_count);
 	return api_reply("hsaKmtGetNodeProperties@HSAKMT_1", status);

@@ -66,6 +66,9 @@ struct gpu_list {
 /* Whether unknown addresses are left to the driver's SVM ranges. */
 bool fmm_uses_svm(struct fmm *fmm);
 
+/* From now on, registrations become SVM ranges only if the driver refuses them as userptrs. */
+void fmm_prefer_userptr(struct fmm *fmm);
+
 /* -EEXIST for the library's own memory, -EALREADY if it is registered to other GPUs. */
 int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlags flags,
 		 const struct gpu_list *gpus);

@@ -16,6 +16,7 @@ struct fmm {
 	struct index index;
 	_Atomic(const struct node_table *) nodes;
 	const struct config *config;
+	atomic_bool prefers_userptr;
 
 	/* GPU memory comes from these two: both are @shared, or both are parts of @reservation. */
 	struct aperture *coarse;

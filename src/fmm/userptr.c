@@ -80,6 +80,27 @@ static int register_as_userptr(struct fmm *fmm, const struct user_memory *memory
 	return object_publish(fmm, obj, err, &alias);
 }
 
+void fmm_prefer_userptr(struct fmm *fmm)
+{
+	fmm->prefers_userptr = true;
+}
+
+static int register_anew(struct fmm *fmm, const struct user_memory *memory)
+{
+	bool has_svm = fmm_uses_svm(fmm), svm_first = !fmm->prefers_userptr;
+	int err;
+
+	if (memory->size > MAX_RANGE_SIZE)
+		return -ENOMEM;
+	if (has_svm && svm_first && !register_as_svm(memory))
+		return 0;
+
+	err = register_as_userptr(fmm, memory);
+	if (err && err != -EEXIST && has_svm && !svm_first)
+		return register_as_svm(memory);
+	return err;
+}
+
 static int register_again(struct fmm *fmm, struct object *obj, const struct gpu_list *gpus)
 {
 	if (obj->kind != OBJECT_USERPTR)
@@ -105,7 +126,7 @@ int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlag
 {
 	struct object_key key = { MATCH_START, (uintptr_t)address, size };
 	struct user_memory memory = { .address = key.address, .size = size, .gpus = gpus };
-	struct object *obj = object_acquire(fmm, key);
+	struct object *obj;
 	int err;
 
 	memory.page_start = align_down(key.address, page_size);
@@ -113,14 +134,9 @@ int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlag
 	memory.flags.ui32.CoarseGrain = flags.ui32.CoarseGrain;
 	memory.flags.ui32.ExtendedCoherent = flags.ui32.ExtendedCoherent;
 
-	if (!obj && size > MAX_RANGE_SIZE)
-		return -ENOMEM;
-	if (!obj && fmm_uses_svm(fmm) && !register_as_svm(&memory))
-		return 0;
-
 	/* Threads may race to register the same memory. The losers join the winner. */
-	for (; !obj; obj = object_acquire(fmm, key)) {
-		err = register_as_userptr(fmm, &memory);
+	while (!(obj = object_acquire(fmm, key))) {
+		err = register_anew(fmm, &memory);
 		if (err != -EEXIST)
 			return err;
 	}

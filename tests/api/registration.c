@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The caller's own memory, as userptr buffers and as SVM ranges. */
+#include <dlfcn.h>
 #include <sys/mman.h>
 
 #include "support/memory.h"
@@ -260,6 +261,21 @@ START_TEST(refused_svm_falls_back_to_userptr)
 }
 END_TEST
 
+#if HSAKMT_1_LAYOUT < 63
+START_TEST(old_clients_get_userptrs_first)
+{
+	__typeof__(&hsaKmtGetNodeProperties) old_query =
+		dlvsym(RTLD_DEFAULT, "hsaKmtGetNodeProperties", "HSAKMT_1");
+	HsaNodeProperties props;
+
+	assert_ok(old_query(0, &props));
+	ck_assert_ptr_ne(map_registered(pages, PAGE), pages);
+	sim_fail(SIM_IOCTL, AMDKFD_IOC_ALLOC_MEMORY_OF_GPU, 1, EADDRINUSE);
+	ck_assert_ptr_eq(map_registered(pages + PAGE, PAGE), pages + PAGE);
+}
+END_TEST
+#endif
+
 START_TEST(svm_attributes_name_nodes)
 {
 	HSA_SVM_ATTRIBUTE set[] = { { HSA_SVM_ATTR_PREFERRED_LOC, 2 },
@@ -336,6 +352,9 @@ Suite *test_suite(void)
 	tcase_add_checked_fixture(svm, start_with_svm, NULL);
 	tcase_add_test(svm, svm_needs_no_object);
 	tcase_add_test(svm, refused_svm_falls_back_to_userptr);
+#if HSAKMT_1_LAYOUT < 63
+	tcase_add_test(svm, old_clients_get_userptrs_first);
+#endif
 	tcase_add_test(svm, svm_attributes_name_nodes);
 	tcase_add_test(svm, svm_attributes_fit_the_request);
 	tcase_add_test(svm, xnack_mode_changes);
