@@ -60,6 +60,7 @@ static bool run_slice(struct ring *ring)
 	unsigned int steps = 0;
 
 	ring->doorbell = queue_doorbell(ring->queue);
+	memset(ring->recent, 0, sizeof(ring->recent));
 	while (result == STEP_DONE && steps < PACKETS_PER_SLICE && !ring_has_stopped(ring)) {
 		result = step(ring);
 		steps += result != STEP_BLOCKED;

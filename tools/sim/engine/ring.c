@@ -68,17 +68,31 @@ enum step ring_fail(struct ring *ring, unsigned int exception, const char *forma
 
 /* Memory */
 
+/* Translating a page of the program's own memory takes a system call, so a few are remembered. */
+static const struct vm_span *translate(struct ring *ring, uint64_t address, unsigned int access)
+{
+	struct vm_span *span;
+
+	for (span = ring->recent; span < ring->recent + RECENT_SPANS; span++)
+		if (address - span->address < span->size && (span->access & access) == access)
+			return span;
+	span = &ring->recent[ring->translations++ % RECENT_SPANS];
+	if (vm_translate(ring->queue->gpu, address, access, span) == VM_OK)
+		return span;
+	span->size = 0;
+	ring_fault(ring, address, access);
+	return NULL;
+}
+
 /* The bytes at @address. Cuts @size down to those that are contiguous. */
 static void *reach(struct ring *ring, uint64_t address, unsigned int access, uint64_t *size)
 {
-	struct vm_span span;
+	const struct vm_span *span = translate(ring, address, access);
 
-	if (vm_translate(ring->queue->gpu, address, access, &span) != VM_OK) {
-		ring_fault(ring, address, access);
+	if (!span)
 		return NULL;
-	}
-	*size = smaller(*size, span.address + span.size - address);
-	return span.host + (address - span.address);
+	*size = smaller(*size, span->address + span->size - address);
+	return span->host + (address - span->address);
 }
 
 static void *reach_word(struct ring *ring, uint64_t address, unsigned int access, uint64_t width)
@@ -88,10 +102,16 @@ static void *reach_word(struct ring *ring, uint64_t address, unsigned int access
 
 bool ring_read(struct ring *ring, uint64_t address, void *data, size_t size)
 {
-	if (vm_read(ring->queue->gpu, address, data, size, &address) == VM_OK)
-		return true;
-	ring_fault(ring, address, VM_READ);
-	return false;
+	for (uint64_t done = 0, piece; done < size; done += piece) {
+		const void *source;
+
+		piece = size - done;
+		source = reach(ring, address + done, VM_READ, &piece);
+		if (!source)
+			return false;
+		memcpy((char *)data + done, source, piece);
+	}
+	return true;
 }
 
 bool ring_load(struct ring *ring, uint64_t address, size_t width, uint64_t *value)

@@ -35,6 +35,7 @@ struct packet {
 };
 
 #define MAX_INDIRECT_DEPTH 2
+#define RECENT_SPANS	   4
 
 struct ring {
 	struct queue *queue;
@@ -43,6 +44,8 @@ struct ring {
 	bool awake;	    /* it has not run dry since it was rung */
 	bool starved;	    /* the doorbell's position is in the middle of a packet */
 	uint64_t progress;  /* within the current packet; each kind counts in its own way */
+	struct vm_span recent[RECENT_SPANS]; /* good for one time slice */
+	unsigned int translations;
 
 	/* PM4 */
 	struct stream indirect[MAX_INDIRECT_DEPTH];
