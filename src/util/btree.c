@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-#define HALF (BTREE_WIDTH / 2)
+#define HALF	   (BTREE_WIDTH / 2)
+#define CACHE_LINE 64
 
 /* The last slot whose key is at most @key, or 0. Without branches, as they would be random. */
 static unsigned int slot_for(const struct btree_node *node, uint64_t key)
@@ -28,6 +29,11 @@ void *btree_floor(const struct btree *tree, uint64_t key)
 	for (unsigned int level = tree->height; level; level--) {
 		const struct btree_node *node = next;
 
+		/* All its cache lines at once, instead of one after the other as the search goes.
+		 */
+		if (level == 1)
+			for (size_t offset = 0; offset < sizeof(*node); offset += CACHE_LINE)
+				__builtin_prefetch((const char *)node + offset);
 		next = node->slots[slot_for(node, key)];
 	}
 	return next;

@@ -57,18 +57,18 @@ static void register_pages(unsigned long count)
 	}
 }
 
-/* Replaces a random one of @live buffers each time. */
-static void cycle(uint32_t node, HsaMemFlags flags, unsigned long live)
+/* Beside @live buffers, one more comes and goes; or, with @replace, a random one is replaced. */
+static void cycle(uint32_t node, HsaMemFlags flags, unsigned long live, bool replace)
 {
 	unsigned long repeats = bench_repeats(10000);
 	uint64_t random = 1;
 
-	for (unsigned long i = 0; i < live; i++)
+	for (unsigned long i = 0; i <= live; i++)
 		addresses[i] = alloc_mapped(node, flags);
 
 	bench_start();
 	for (unsigned long i = 0; i < repeats; i++) {
-		char **victim = &addresses[random_below(&random, live)];
+		char **victim = &addresses[replace ? random_below(&random, live) : live];
 
 		unmap_and_free(*victim);
 		*victim = alloc_mapped(node, flags);
@@ -78,13 +78,18 @@ static void cycle(uint32_t node, HsaMemFlags flags, unsigned long live)
 
 static void cycle_vram(unsigned long live)
 {
-	cycle(bench_open(), vram, live);
+	cycle(bench_open(), vram, live, false);
+}
+
+static void replace_vram(unsigned long live)
+{
+	cycle(bench_open(), vram, live, true);
 }
 
 static void cycle_paged(unsigned long live)
 {
 	bench_open();
-	cycle(0, paged, live);
+	cycle(0, paged, live, false);
 }
 
 struct queries {
@@ -246,7 +251,8 @@ static void grow_index(unsigned long count)
 /* clang-format off */
 BENCH_ROWS(
 	{ "Allocate, map, unmap, free VRAM; 10,000 live", "gfx90a", NULL, cycle_vram, 10000, NULL },
-	{ "The same, paged host memory", "gfx90a", NULL, cycle_paged, 10000, NULL },
+	{ "Allocate, map, unmap, free paged memory; 10,000 live", "gfx90a", NULL, cycle_paged, 10000, NULL },
+	{ "Replace a random one of 10,000 VRAM buffers", "gfx90a", NULL, replace_vram, 10000, NULL },
 	{ "VRAM with `HSA_RESERVE_SVM=1`; 100 live", "gfx90a", RESERVED, cycle_vram, 100, NULL },
 	{ "VRAM with `HSA_RESERVE_SVM=1`; 20,000 live", "gfx90a", RESERVED, cycle_vram, 20000, NULL },
 	{ "Pointer query; 50,000 live", "gfx90a", NULL, query, 1, NULL },

@@ -253,6 +253,19 @@ static unsigned int node_bits(const uint32_t *nodes, uint32_t count)
 	return bits;
 }
 
+static struct sim_buffer buffers[2 * SLOTS];
+
+/* Buffers without an address all start at 0, and hold nothing. */
+static bool find_buffer(uint64_t address, struct sim_buffer *found)
+{
+	for (size_t i = sim_list_buffers(buffers, 2 * SLOTS); i--;) {
+		*found = buffers[i];
+		if (found->address && address - found->address < found->size)
+			return true;
+	}
+	return false;
+}
+
 static void print_pointer(const struct slot *slot)
 {
 	const char *address = slot->address + (one_in(2) ? pick(slot->size) : 0);
@@ -266,7 +279,7 @@ static void print_pointer(const struct slot *slot)
 	       info.CPUAddress ? address - (char *)info.CPUAddress : -1, info.SizeInBytes,
 	       node_bits(info.RegisteredNodes, info.NRegisteredNodes),
 	       node_bits(info.MappedNodes, info.NMappedNodes), info.UserData);
-	if (sim_find_buffer(info.GPUAddress, &buffer))
+	if (find_buffer(info.GPUAddress, &buffer))
 		printf(" buffer=%" PRIx64 "+%" PRIu64 " userptr=%td", buffer.handle,
 		       info.GPUAddress - buffer.address,
 		       buffer.userptr ? address - (char *)buffer.userptr : -1);
@@ -274,7 +287,6 @@ static void print_pointer(const struct slot *slot)
 
 static void print_driver(void)
 {
-	static struct sim_buffer buffers[2 * SLOTS];
 	static struct sim_svm_range ranges[USER_PAGES];
 	size_t count = sim_list_buffers(buffers, 2 * SLOTS);
 

@@ -148,4 +148,10 @@ const char *__asan_default_options(void)
 {
 	return "protect_shadow_gap=0";
 }
+
+/* gfx8 may reach only 64 GiB. What is freed here shadows addresses that nothing uses. */
+__attribute__((constructor)) static void make_room_for_old_gpus(void)
+{
+	munmap((void *)(32 * GIB), 32 * GIB);
+}
 #endif
