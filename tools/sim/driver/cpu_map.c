@@ -121,6 +121,7 @@ int64_t cpu_map(struct storage *storage, uint64_t start, const struct mmap_reque
 	if (start > storage->info.size || request->size > storage->info.size - start)
 		return -EINVAL;
 	pages.offset = storage->offset + start;
+	pages.flags = (request->flags & ~MAP_PRIVATE) | MAP_SHARED;
 
 	/* The new mapping may replace the last other holder. */
 	storage_get(storage);

@@ -19,8 +19,6 @@
 #include "driver/core.h"
 #include "preload/host.h"
 
-#define ARENA_START  (1ULL << 60)
-#define ARENA_END    (1ULL << 61)
 #define LARGEST_SIZE (1ULL << 48)
 #define HEADER_SIZE  settings.page_size
 #define HEADER_MAGIC 0x667562616d646d73
@@ -57,7 +55,7 @@ static bool make_arena(void)
 {
 	struct stat status;
 
-	arena.fd = descriptor_hide(memfd_create("hsakmt-sim", MFD_CLOEXEC));
+	arena.fd = descriptor_hide(memfd_create(ARENA_NAME, MFD_CLOEXEC));
 	if (arena.fd < 0)
 		return false;
 	if (ftruncate(arena.fd, ARENA_END) || fstat(arena.fd, &status)) {

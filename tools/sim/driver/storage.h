@@ -4,6 +4,11 @@
 
 #include "driver/driver.h"
 
+/* The file that holds all of a process's buffers, and the part of it in use. */
+#define ARENA_NAME  "hsakmt-sim"
+#define ARENA_START (1ULL << 60)
+#define ARENA_END   (1ULL << 61)
+
 /* What a buffer is, whoever holds it. */
 struct storage_info {
 	uint64_t size;
