@@ -8,6 +8,8 @@ static HSAKMT_STATUS event_status(int err)
 		return HSAKMT_STATUS_INVALID_HANDLE;
 	case -ETIMEDOUT:
 		return HSAKMT_STATUS_WAIT_TIMEOUT;
+	case -ENODEV:
+		return HSAKMT_STATUS_INVALID_NODE_UNIT;
 	case -ENOBUFS:
 		return HSAKMT_STATUS_NO_MEMORY;
 	default:
