@@ -85,20 +85,22 @@ static void queue_free(struct fmm *fmm, struct queue *queue)
 	free(queue);
 }
 
-static int alloc_buffers(struct fmm *fmm, struct queue *queue, uint32_t type,
+static int alloc_buffers(struct fmm *fmm, struct queue *queue, const struct queue_request *request,
 			 struct cwsr_alarm alarm)
 {
 	const struct node *gpu = queue->gpu;
-	uint32_t eop_bytes = eop_size(gpu->gfx, type);
+	uint32_t eop_bytes = eop_size(gpu->gfx, request->type);
+	/* An APU that walks the CPU's page tables may have no VRAM to speak of. */
+	enum fmm_pool eop_pool = request->nodes->has_dgpu ? FMM_POOL_VRAM : FMM_POOL_PINNED;
 	void *memory;
 
-	if (type != KFD_IOC_QUEUE_TYPE_COMPUTE_AQL) {
+	if (request->type != KFD_IOC_QUEUE_TYPE_COMPUTE_AQL) {
 		if (fmm_alloc_internal(fmm, gpu, FMM_POOL_PINNED, page_size, &memory))
 			return -ENOBUFS;
 		queue->pointers = memory;
 	}
 	if (eop_bytes) {
-		if (fmm_alloc_internal(fmm, gpu, FMM_POOL_VRAM, eop_bytes, &memory))
+		if (fmm_alloc_internal(fmm, gpu, eop_pool, eop_bytes, &memory))
 			return -ENOBUFS;
 		queue->eop = memory;
 	}
@@ -169,7 +171,7 @@ static int create_with_layout(struct queues *queues, const struct queue_request 
 	queue->layout = *layout;
 	enable_all_cus(queue);
 
-	err = alloc_buffers(queues->fmm, queue, request->type, alarm);
+	err = alloc_buffers(queues->fmm, queue, request, alarm);
 	if (err)
 		goto free_queue;
 	if (queue->pointers) {

@@ -13,9 +13,11 @@
 static uint64_t page_offered(unsigned int nth)
 {
 	const struct sim_record *record = sim_trace_find(SIM_IOCTL, AMDKFD_IOC_CREATE_EVENT, nth);
+	struct kfd_ioctl_create_event_args args;
 
 	ck_assert_ptr_nonnull(record);
-	return ((const struct kfd_ioctl_create_event_args *)record->in)->event_page_offset;
+	memcpy(&args, record->in, sizeof(args));
+	return args.event_page_offset;
 }
 
 static HSAKMT_STATUS try_event(bool signalled)
