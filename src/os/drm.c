@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+#include <xf86drm.h>
 
 #include "util/log.h"
 #include "util/util.h"
@@ -20,6 +21,38 @@ static struct render_node {
 	struct drm_gpu gpu;
 } render_nodes[RENDER_MINORS];
 
+static bool is_taken(const void *handle)
+{
+	for (size_t i = 0; i < RENDER_MINORS; i++)
+		if (render_nodes[i].is_open && render_nodes[i].gpu.handle == handle)
+			return true;
+	return false;
+}
+
+/* Makes up for the failures that libdrm does not check for. */
+static int initialize_device(int fd, amdgpu_device_handle *handle)
+{
+	struct drm_version version = { 0 };
+	uint32_t major, minor;
+	int err;
+
+	/* It would crash on a file that gives no version. */
+	if (drmIoctl(fd, DRM_IOCTL_VERSION, &version))
+		return -errno;
+
+	/* It goes on with a descriptor that it failed to duplicate. */
+	err = amdgpu_device_initialize(fd, &major, &minor, handle);
+	if (err)
+		return err == -EBADF ? -EMFILE : err;
+
+	/* It takes two GPUs for one if it lacks the means to compare their names. */
+	if (is_taken(*handle)) {
+		amdgpu_device_deinitialize(*handle);
+		return -ENOMEM;
+	}
+	return 0;
+}
+
 /*
  * libdrm keeps one device for each GPU, perhaps opened earlier by someone else, and ROCr maps
  * memory through it. Any descriptor but libdrm's would stand for another GPU address space.
@@ -28,10 +61,8 @@ static int adopt_libdrm_device(struct drm_gpu *gpu)
 {
 	struct amdgpu_gpu_info info;
 	amdgpu_device_handle handle;
-	uint32_t major, minor;
-	int err;
+	int err = initialize_device(gpu->fd, &handle);
 
-	err = amdgpu_device_initialize(gpu->fd, &major, &minor, &handle);
 	if (err)
 		return err;
 
