@@ -187,40 +187,53 @@ static int deliver_details(struct events *events, const struct node_table *nodes
 	return 0;
 }
 
-static int wait_with(struct events *events, const struct node_table *nodes,
-		     const struct event_wait *wait, struct kfd_event_data *data)
+static int deliver_mixed(struct events *events, const struct node_table *nodes,
+			 const struct event_wait *wait, const struct kfd_event_data *data)
 {
-	int err;
-
-	for (uint32_t i = 0; i < wait->count; i++) {
-		uint64_t key = key_of(events, wait->handles[i]);
-
-		if (!key)
-			return -EBADR;
-		data[i] = (struct kfd_event_data){ .event_id = key_id(key) };
-		if (wait->ages && key_type(key) == HSA_EVENTTYPE_SIGNAL)
-			data[i].signal_event_data.last_event_age = wait->ages[i];
-	}
-
-	/* The driver changes @data only in a wait that completes. */
-	err = kfd_event_wait(data, wait->count, wait->for_all, wait->milliseconds);
-	if (err)
-		return err;
+	int err = 0;
 
 	for (uint32_t i = 0; i < wait->count; i++) {
 		uint64_t key = key_of(events, wait->handles[i]);
 
 		if (!key)
 			continue;
-		if (key_type(key) != HSA_EVENTTYPE_SIGNAL) {
-			if (deliver_details(events, nodes, key_type(key), &data[i],
-					    wait->handles[i]))
-				err = -ENODEV;
-		} else if (wait->ages) {
+		if (key_type(key) == HSA_EVENTTYPE_SIGNAL && wait->ages)
 			wait->ages[i] = data[i].signal_event_data.last_event_age;
-		}
+		else if (deliver_details(events, nodes, key_type(key), &data[i], wait->handles[i]))
+			err = -ENODEV;
 	}
 	return err;
+}
+
+static int wait_with(struct events *events, const struct node_table *nodes,
+		     const struct event_wait *wait, struct kfd_event_data *data)
+{
+	const struct event_wait asked = *wait;
+	bool only_signals = true;
+	int err;
+
+	for (uint32_t i = 0; i < asked.count; i++) {
+		uint64_t key = key_of(events, asked.handles[i]);
+
+		if (!key)
+			return -EBADR;
+		data[i] = (struct kfd_event_data){ .event_id = key_id(key) };
+		if (key_type(key) != HSA_EVENTTYPE_SIGNAL)
+			only_signals = false;
+		else if (asked.ages)
+			data[i].signal_event_data.last_event_age = asked.ages[i];
+	}
+
+	/* The driver changes @data only in a wait that completes. */
+	err = kfd_event_wait(data, asked.count, asked.for_all, asked.milliseconds);
+	if (err)
+		return err;
+	if (!only_signals)
+		return deliver_mixed(events, nodes, wait, data);
+
+	for (uint32_t i = 0; asked.ages && i < asked.count; i++)
+		asked.ages[i] = data[i].signal_event_data.last_event_age;
+	return 0;
 }
 
 int event_wait(struct events *events, const struct node_table *nodes, const struct event_wait *wait)
