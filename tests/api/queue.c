@@ -107,8 +107,8 @@ START_TEST(translates_priorities)
 
 	start_with_ring("gfx90a", "1.17");
 	for (int priority = -3; priority <= 3; priority++) {
-		assert_ok(hsaKmtCreateQueue(ring.node, HSA_QUEUE_COMPUTE, 50, priority, ring.packets,
-					    PAGE, NULL, &resource));
+		assert_ok(hsaKmtCreateQueue(ring.node, HSA_QUEUE_COMPUTE, 50, priority,
+					    ring.packets, PAGE, NULL, &resource));
 		ck_assert_uint_eq(only_queue().args.queue_priority, expected[3 + priority]);
 		ck_assert_uint_eq(only_queue().args.queue_percentage, 50);
 

@@ -11,11 +11,10 @@ static const struct {
 	uint32_t eop_size, doorbell_size;
 	bool gpu_doorbells;
 } gpus[] = {
-	{ "kaveri", 0, 4, true },	   { "carrizo", 4096, 4, true },
-	{ "tonga", 32768, 4, false }, { "fiji", 4096, 4, true },
-	{ "gfx900", 4096, 8, true },   { "gfx90a", 4096, 8, true },
-	{ "gfx950", 4096, 8, true },   { "gfx1100", 4096, 8, true },
-	{ "gfx1151", 4096, 8, true },  { "gfx1201", 4096, 8, true },
+	{ "kaveri", 0, 4, true },     { "carrizo", 4096, 4, true }, { "tonga", 32768, 4, false },
+	{ "fiji", 4096, 4, true },    { "gfx900", 4096, 8, true },  { "gfx90a", 4096, 8, true },
+	{ "gfx950", 4096, 8, true },  { "gfx1100", 4096, 8, true }, { "gfx1151", 4096, 8, true },
+	{ "gfx1201", 4096, 8, true },
 };
 
 static void hide_sizes(void)
@@ -233,7 +232,8 @@ START_TEST(the_save_area_is_an_always_mapped_svm_range)
 	ck_assert_uint_eq(sim_list_svm_ranges(&range, 1), 1);
 	ck_assert_uint_eq(range.address, (uintptr_t)save_area);
 	ck_assert_uint_eq(range.address % (2 * MIB), 0);
-	ck_assert_uint_eq(range.flags, KFD_IOCTL_SVM_FLAG_HOST_ACCESS | KFD_IOCTL_SVM_FLAG_GPU_EXEC |
+	ck_assert_uint_eq(range.flags, KFD_IOCTL_SVM_FLAG_HOST_ACCESS |
+					       KFD_IOCTL_SVM_FLAG_GPU_EXEC |
 					       KFD_IOCTL_SVM_FLAG_GPU_ALWAYS_MAPPED);
 	ck_assert_uint_eq(range.prefetch, gpu_id(0));
 	ck_assert_uint_eq(range.preferred, KFD_IOCTL_SVM_LOCATION_SYSMEM);

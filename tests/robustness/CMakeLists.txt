@@ -1,0 +1,18 @@
+# heap.c replaces malloc, so it stays out of the harness that every suite links.
+add_library(robustness OBJECT arguments.c calls.c footprint.c heap.c trial.c world.c)
+target_link_libraries(robustness PUBLIC harness ${CMAKE_DL_LIBS})
+
+foreach(name fork lifetime misuse sweep)
+	add_executable(robustness-${name} ${name}.c)
+	target_link_libraries(robustness-${name} PRIVATE robustness)
+	add_test(NAME robustness-${name} COMMAND robustness-${name})
+endforeach()
+target_compile_definitions(robustness-misuse PRIVATE
+	PUBLIC_HEADER="${PROJECT_SOURCE_DIR}/include/hsakmt/hsakmt.h")
+
+# Not linked to the library, which it loads and unloads.
+add_executable(robustness-reload reload.c)
+target_link_libraries(robustness-reload PRIVATE check-main hsakmt-sim hsakmt-machines ${CMAKE_DL_LIBS})
+target_compile_definitions(robustness-reload PRIVATE LIBRARY="$<TARGET_FILE:hsakmt>")
+add_dependencies(robustness-reload hsakmt)
+add_test(NAME robustness-reload COMMAND robustness-reload)
