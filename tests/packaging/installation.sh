@@ -21,6 +21,13 @@ test_pkg_config() {
 	done
 }
 
+test_a_sanitized_client_runs_on_the_simulator() {
+	code_block api.md c >example.c
+	pkg_config "$prefix" --cflags --libs
+	"$CC" -fsanitize=address example.c "${flags[@]}" -o example
+	runs "$installed" ./example
+}
+
 test_static_by_pkg_config() {
 	code_block api.md c >example.c
 	pkg_config "$prefix" --static --cflags --libs

@@ -173,6 +173,8 @@ static bool prepare(const struct run *run)
 	}
 	tree_link(&root, "bin", PATH("%s/hsakmt/bin", run->libraries.text));
 	prepend("PATH", PATH("%s/bin", root.root), "/usr/bin:/bin");
+	/* AddressSanitizer would refuse to run behind a preloaded library. */
+	prepend("ASAN_OPTIONS", "verify_asan_link_order=0", "");
 	setenv("HSAKMT_SIM_ROOT", root.root, 1);
 	setenv("HSAKMT_SIM_DRIVER", run->driver, 1);
 	return true;

@@ -266,31 +266,41 @@ static void use_page_size(const char *text)
 	settings.page_size = size;
 }
 
-__attribute__((constructor)) void machine_start(void)
+static void read_environment(void)
 {
-	if (machine_started)
+	static bool done;
+
+	if (done || !environ)
 		return;
-	machine_started = true;
-
-	int saved = errno;
-
-	host_resolve();
-	lock_depth++;
-	lock_init();
-	lock_depth--;
+	done = true;
 
 	const char *root = variable("HSAKMT_SIM_ROOT");
 	const char *page_size = variable("HSAKMT_SIM_PAGE_SIZE");
 	const char *trace = variable("HSAKMT_SIM_TRACE");
 
 	driver_lock();
-	settings.page_size = host_page_size;
 	settings.print_calls = trace && strtol(trace, NULL, 10);
 	if (page_size)
 		use_page_size(page_size);
 	if (root)
 		use(root, variable("HSAKMT_SIM_DRIVER"));
 	driver_unlock();
+}
+
+/* A sanitizer's first calls come before libc has an environment, so this may run twice. */
+__attribute__((constructor)) void machine_start(void)
+{
+	int saved = errno;
+
+	if (!machine_started) {
+		machine_started = true;
+		host_resolve();
+		lock_depth++;
+		lock_init();
+		lock_depth--;
+		settings.page_size = host_page_size;
+	}
+	read_environment();
 	errno = saved;
 }
 
