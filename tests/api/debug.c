@@ -10,8 +10,7 @@
 #include <unistd.h>
 
 #include "control_debug.h"
-#include "control_queue.h"
-#include "support/harness.h"
+#include "support/work.h"
 
 #define RUNTIME_EVENT KFD_EC_MASK(EC_PROCESS_RUNTIME)
 #define NEW_QUEUE     KFD_EC_MASK(EC_QUEUE_NEW)
@@ -77,13 +76,9 @@ static trap_args next_event(pid_t pid, int fd, uint64_t exception)
 
 static HSA_QUEUEID new_queue(unsigned int gpu)
 {
-	void *ring = allocate(0, PAGE, FLAGS(.HostAccess = 1, .ExecuteAccess = 1));
-	HsaQueueResource queue = { 0 };
+	struct ring ring = create_ring(gpu_node(gpu));
 
-	assert_ok(hsaKmtMapMemoryToGPU(ring, PAGE, NULL));
-	assert_ok(hsaKmtCreateQueue(gpu_node(gpu), HSA_QUEUE_SDMA, 100, HSA_QUEUE_PRIORITY_NORMAL,
-				    ring, PAGE, NULL, &queue));
-	return queue.QueueId;
+	return create_queue(&ring, HSA_QUEUE_SDMA).QueueId;
 }
 
 static void start_debugging(const char *machine)
