@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "support/bare_queue.h"
+#include "support/raw_queue.h"
 
 #define PM4_QUEUE  KFD_IOC_QUEUE_TYPE_COMPUTE
 #define SDMA_QUEUE KFD_IOC_QUEUE_TYPE_SDMA
@@ -43,9 +43,8 @@ static _Atomic uint32_t *memory;
 
 static void open_machine(const char *machine)
 {
-	use_machine(machine, "1.17");
-	bare_open();
-	memory = bare_writable(4 * MIB);
+	raw_start(machine, "1.17");
+	memory = raw_writable(4 * MIB);
 }
 
 static void setup(void)
@@ -55,11 +54,12 @@ static void setup(void)
 
 static struct queue create(uint32_t type)
 {
-	struct queue queue = { .args = bare_queue_request(type) };
+	struct queue queue = { .args = raw_queue_request(type) };
 	char *doorbells;
 
-	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_CREATE_QUEUE, &queue.args), 0);
-	doorbells = bare_mmap(NULL, 2 * PAGE, queue.args.doorbell_offset & ~(2 * PAGE - 1));
+	ck_assert_int_eq(KFD(CREATE_QUEUE, &queue.args), 0);
+	doorbells = mmap(NULL, 2 * PAGE, PROT_WRITE, MAP_SHARED, raw.kfd,
+			 queue.args.doorbell_offset & ~(2 * PAGE - 1));
 	queue.doorbell = (void *)(doorbells + queue.args.doorbell_offset % (2 * PAGE));
 	return queue;
 }
@@ -100,7 +100,7 @@ static uint32_t create_event(uint32_t type)
 {
 	struct kfd_ioctl_create_event_args args = { .event_type = type };
 
-	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_CREATE_EVENT, &args), 0);
+	ck_assert_int_eq(KFD(CREATE_EVENT, &args), 0);
 	return args.event_id;
 }
 
@@ -109,7 +109,7 @@ static struct kfd_event_data wait_for(uint32_t id)
 	struct kfd_event_data event = { .event_id = id };
 	struct kfd_ioctl_wait_events_args args = { (uintptr_t)&event, 1, true, UINT32_MAX, 0 };
 
-	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_WAIT_EVENTS, &args), 0);
+	ck_assert_int_eq(KFD(WAIT_EVENTS, &args), 0);
 	return event;
 }
 
@@ -186,7 +186,7 @@ START_TEST(sdma_copies_a_window)
 
 	open_machine(_i ? "gfx1201" : "gfx90a");
 	queue = create(SDMA_QUEUE);
-	packed = bare_writable(PAGE);
+	packed = raw_writable(PAGE);
 	for (uint32_t i = 0; i < 2048; i++)
 		memory[i] = i;
 	submit(&queue, 1 | 4 << 8 | 2 << 29, ADDRESS(memory), 1 | 2 << 16, 7 << pitch_shift, 1023,
@@ -241,7 +241,7 @@ START_TEST(a_bad_access_is_a_fault_that_stops_the_gpus_queues)
 {
 	uint32_t event = create_event(KFD_IOC_EVENT_MEMORY);
 	struct queue queue = create(SDMA_QUEUE), bystander = create(PM4_QUEUE);
-	char *target = _i ? bare_buffer(PAGE, 0) : (char *)memory + 4 * MIB;
+	char *target = _i ? raw_shared(PAGE, 0) : (char *)memory + 4 * MIB;
 	struct kfd_hsa_memory_exception_data fault;
 	struct sim_queue state;
 
@@ -250,7 +250,7 @@ START_TEST(a_bad_access_is_a_fault_that_stops_the_gpus_queues)
 	fault = wait_for(event).memory_exception_data;
 	ck_assert_ptr_nonnull(strstr(captured_stderr(), "memory fault writing 0x"));
 	ck_assert_uint_eq(fault.va, (uintptr_t)target);
-	ck_assert_uint_eq(fault.gpu_id, bare_gpu_id());
+	ck_assert_uint_eq(fault.gpu_id, raw.gpu_ids[0]);
 	ck_assert(fault.failure.NotPresent == !_i && fault.failure.ReadOnly == !!_i);
 	ck_assert(sim_find_queue(bystander.args.queue_id, &state) && !state.active);
 	ck_assert_uint_eq(memory[0], 0);
@@ -287,7 +287,7 @@ START_TEST(what_is_not_modelled_fails_the_queue_by_name)
 	queue = create(refusal->type);
 	capture_stderr();
 	submit_words(&queue, refusal->words, ARRAY_SIZE(refusal->words));
-	ck_assert_uint_eq(wait_for(event).hw_exception_data.gpu_id, bare_gpu_id());
+	ck_assert_uint_eq(wait_for(event).hw_exception_data.gpu_id, raw.gpu_ids[0]);
 	ck_assert_ptr_nonnull(strstr(captured_stderr(), refusal->message));
 	ck_assert_uint_eq(read_pointer(&queue), 0);
 	let_others_run();

@@ -1,58 +1,41 @@
 // SPDX-License-Identifier: MIT
 /* The event ioctls, without the library. The same cases hold the simulator to the real driver. */
-#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
-#include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include "control_queue.h"
-#include "support/harness.h"
+#include "support/raw_driver.h"
 
 #define SLOTLESS  0x40000000U
 #define FOREVER	  UINT32_MAX
 #define TIMED_OUT KFD_IOC_WAIT_RESULT_TIMEOUT
 
-static int kfd;
-
-static int call(unsigned long request, void *args)
-{
-	return ioctl(kfd, request, args) ? -errno : 0;
-}
-
-static void open_driver(const char *driver)
-{
-	use_machine("cpu", driver);
-	kfd = open("/dev/kfd", O_RDWR | O_CLOEXEC);
-	ck_assert_int_ge(kfd, 0);
-}
-
 static void setup(void)
 {
-	open_driver("1.17");
+	raw_open("cpu", "1.17");
 }
 
 /* The id, or -errno. */
 static int create(uint32_t type, bool auto_reset)
 {
 	struct kfd_ioctl_create_event_args args = { .event_type = type, .auto_reset = auto_reset };
-	int err = call(AMDKFD_IOC_CREATE_EVENT, &args);
+	int err = KFD(CREATE_EVENT, &args);
 
 	return err ? err : (int)args.event_id;
 }
 
 static int on_event(unsigned long request, uint32_t id)
 {
-	return call(request, &(struct kfd_ioctl_set_event_args){ .event_id = id });
+	return raw_ioctl(raw.kfd, request, &(struct kfd_ioctl_set_event_args){ .event_id = id });
 }
 
 /* The wait's result, or -errno. */
 static int wait_for(struct kfd_event_data *events, uint32_t count, bool all, uint32_t timeout)
 {
 	struct kfd_ioctl_wait_events_args args = { (uintptr_t)events, count, all, timeout, 0 };
-	int err = call(AMDKFD_IOC_WAIT_EVENTS, &args);
+	int err = KFD(WAIT_EVENTS, &args);
 
 	ck_assert_int_eq(args.wait_result == KFD_IOC_WAIT_RESULT_FAIL, err != 0);
 	return err ? err : (int)args.wait_result;
@@ -65,7 +48,7 @@ static bool is_set(uint32_t id)
 
 static uint64_t *map_slots(size_t size)
 {
-	return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, kfd, (off_t)(2ULL << 62));
+	return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, raw.kfd, (off_t)(2ULL << 62));
 }
 
 START_TEST(ids_are_the_lowest_free)
@@ -132,8 +115,8 @@ START_TEST(an_age_that_differs_ends_a_wait)
 	struct kfd_ioctl_get_version_args version;
 	struct kfd_event_data event;
 
-	open_driver(_i ? "1.17" : "1.11");
-	ck_assert_int_eq(call(AMDKFD_IOC_GET_VERSION, &version), 0);
+	raw_open("cpu", _i ? "1.17" : "1.11");
+	ck_assert_int_eq(KFD(GET_VERSION, &version), 0);
 	event = (struct kfd_event_data){ .signal_event_data.last_event_age = 1,
 					 .event_id = create(KFD_IOC_EVENT_SIGNAL, true) };
 	ck_assert_int_eq(wait_for(&event, 1, true, 0), TIMED_OUT);
@@ -160,7 +143,7 @@ START_TEST(an_interrupted_wait_gives_back_time_and_events)
 	on_event(AMDKFD_IOC_SET_EVENT, 1);
 	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = ignore }, NULL);
 	setitimer(ITIMER_REAL, &often, NULL);
-	ck_assert_int_eq(call(AMDKFD_IOC_WAIT_EVENTS, &args), -EINTR);
+	ck_assert_int_eq(KFD(WAIT_EVENTS, &args), -EINTR);
 	setitimer(ITIMER_REAL, &(struct itimerval){ 0 }, NULL);
 
 	ck_assert(args.timeout > 0 && args.timeout <= 100000);

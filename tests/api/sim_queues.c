@@ -2,7 +2,7 @@
 /* The simulated driver refuses the queues that the real one refuses. */
 #include <string.h>
 
-#include "support/bare_queue.h"
+#include "support/raw_queue.h"
 #include "tree.h"
 
 typedef struct kfd_ioctl_create_queue_args request;
@@ -11,20 +11,26 @@ static const char *const drivers[] = { "1.11", "1.17", "dkms" };
 
 static request open_with_request(const char *machine, const char *driver, uint32_t type)
 {
-	use_machine(machine, driver);
-	bare_open();
-	return bare_queue_request(type);
+	raw_start(machine, driver);
+	return raw_queue_request(type);
 }
 
 static int create(request *args)
 {
-	return bare_ioctl(AMDKFD_IOC_CREATE_QUEUE, args);
+	return KFD(CREATE_QUEUE, args);
 }
 
 static int destroy(uint32_t id)
 {
-	return bare_ioctl(AMDKFD_IOC_DESTROY_QUEUE,
-			  &(struct kfd_ioctl_destroy_queue_args){ id, 0 });
+	return KFD_WITH(DESTROY_QUEUE, destroy_queue, id, 0);
+}
+
+static int unmap(uint64_t address)
+{
+	struct sim_buffer buffer;
+
+	ck_assert(sim_find_buffer(address, &buffer));
+	return raw_unmap(buffer.handle, 0);
 }
 
 #define FIELD(name) offsetof(request, name), sizeof(((request *)0)->name)
@@ -75,27 +81,27 @@ START_TEST(requests_are_checked)
 		ck_assert_msg(result == -change->errors[_i], "row %zu gave %d", row, result);
 		ck_assert_int_eq(destroy(0), result ? -EINVAL : 0);
 	}
-	ck_assert_int_eq(bare_unmap(good.write_pointer_address), 0);
+	ck_assert_int_eq(unmap(good.write_pointer_address), 0);
 }
 END_TEST
 
 START_TEST(a_live_queue_pins_its_buffers)
 {
 	request args = open_with_request("gfx90a", drivers[_i], KFD_IOC_QUEUE_TYPE_COMPUTE);
-	struct kfd_ioctl_update_queue_args update = { (uintptr_t)bare_writable(2 * PAGE), 0,
+	struct kfd_ioctl_update_queue_args update = { (uintptr_t)raw_writable(2 * PAGE), 0,
 						      2 * PAGE, 100, 0 };
 	int busy = _i ? -EBUSY : 0;
 
 	ck_assert_int_eq(create(&args), 0);
-	ck_assert_int_eq(bare_unmap(args.read_pointer_address), busy);
-	ck_assert_int_eq(bare_unmap(args.eop_buffer_address), busy);
-	ck_assert_int_eq(bare_unmap(args.ctx_save_restore_address), busy);
+	ck_assert_int_eq(unmap(args.read_pointer_address), busy);
+	ck_assert_int_eq(unmap(args.eop_buffer_address), busy);
+	ck_assert_int_eq(unmap(args.ctx_save_restore_address), busy);
 
-	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_UPDATE_QUEUE, &update), 0);
-	ck_assert_int_eq(bare_unmap(args.ring_base_address), 0);
-	ck_assert_int_eq(bare_unmap(update.ring_base_address), busy);
+	ck_assert_int_eq(KFD(UPDATE_QUEUE, &update), 0);
+	ck_assert_int_eq(unmap(args.ring_base_address), 0);
+	ck_assert_int_eq(unmap(update.ring_base_address), busy);
 	update.ring_size = PAGE;
-	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_UPDATE_QUEUE, &update), _i ? -EFAULT : 0);
+	ck_assert_int_eq(KFD(UPDATE_QUEUE, &update), _i ? -EFAULT : 0);
 }
 END_TEST
 
@@ -120,8 +126,8 @@ START_TEST(sizes_are_the_real_drivers)
 	*strstr(properties, "cwsr_size") = '_';
 	tree_write(&tree, path, "%s", properties);
 	free(properties);
-	bare_open();
-	ck_assert(sim_queue_sizes(bare_gpu_id(), &sizes));
+	raw_start(NULL, NULL);
+	ck_assert(sim_queue_sizes(raw.gpu_ids[0], &sizes));
 	ck_assert_uint_eq(sizes.save_area, real_sizes[_i].save_area);
 	ck_assert_uint_eq(sizes.control_stack, real_sizes[_i].control_stack);
 }
@@ -159,7 +165,7 @@ static int set_mask(uint32_t id, uint32_t bits, uint32_t first_word)
 	uint32_t mask[32] = { first_word };
 	struct kfd_ioctl_set_cu_mask_args args = { id, bits, (uintptr_t)mask };
 
-	return bare_ioctl(AMDKFD_IOC_SET_CU_MASK, &args);
+	return KFD(SET_CU_MASK, &args);
 }
 
 START_TEST(masks_are_checked)
@@ -179,7 +185,7 @@ static int set_gws(uint32_t id, uint32_t count)
 {
 	struct kfd_ioctl_alloc_queue_gws_args args = { .queue_id = id, .num_gws = count };
 
-	return bare_ioctl(AMDKFD_IOC_ALLOC_QUEUE_GWS, &args);
+	return KFD(ALLOC_QUEUE_GWS, &args);
 }
 
 START_TEST(one_queue_has_the_gws)
@@ -203,11 +209,11 @@ START_TEST(only_a_stopped_queue_has_wave_state)
 		.ctl_stack_address = args.ctx_save_restore_address
 	};
 
-	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_GET_QUEUE_WAVE_STATE, &state), -EFAULT);
+	ck_assert_int_eq(KFD(GET_QUEUE_WAVE_STATE, &state), -EFAULT);
 	ck_assert_int_eq(create(&args), 0);
-	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_GET_QUEUE_WAVE_STATE, &state), -EINVAL);
-	ck_assert(!bare_ioctl(AMDKFD_IOC_UPDATE_QUEUE, &(struct kfd_ioctl_update_queue_args){ 0 }));
-	ck_assert_int_eq(bare_ioctl(AMDKFD_IOC_GET_QUEUE_WAVE_STATE, &state), 0);
+	ck_assert_int_eq(KFD(GET_QUEUE_WAVE_STATE, &state), -EINVAL);
+	ck_assert(!KFD_WITH(UPDATE_QUEUE, update_queue, 0));
+	ck_assert_int_eq(KFD(GET_QUEUE_WAVE_STATE, &state), 0);
 }
 END_TEST
 

@@ -163,6 +163,8 @@ int main(int argc, char **argv)
 
 	packet = describe(executable, agent, "spill.kd");
 	require(packet.private_segment_size >= 400);
+	/* Twice, since the runtime may lend scratch for one dispatch only. */
+	run(&client, queue, packet, spill);
 	run(&client, queue, packet, spill);
 
 	refuse_bad_packet(queue, error);
