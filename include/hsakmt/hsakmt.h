@@ -576,7 +576,10 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtCheckRuntimeDebugSupport(void);
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtRuntimeEnable(void *rDebug, bool setupTtmp);
 
-/* Withdraws the announcement, and likewise waits for an attached debugger. */
+/*
+ * Withdraws the announcement, and likewise waits for an attached debugger. Where none can have been
+ * made, as on an older driver, this succeeds.
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtRuntimeDisable(void);
 
 /*

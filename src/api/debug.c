@@ -55,9 +55,13 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRuntimeEnable(void *rDebug, bool setupTtmp)
 HSAKMT_STATUS HSAKMTAPI hsaKmtRuntimeDisable(void)
 {
 	const struct process *process = process_get();
-	HSAKMT_STATUS status = process ? check_support(process) : STATUS_NOT_OPEN;
 
-	return reply(status ? status : debug_status(kfd_runtime_disable()));
+	if (!process)
+		return reply(STATUS_NOT_OPEN);
+	/* Then nothing was enabled. After any failure here, ROCr would never close the library. */
+	if (check_support(process))
+		return reply(HSAKMT_STATUS_SUCCESS);
+	return reply(debug_status(kfd_runtime_disable()));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetRuntimeCapabilities(HSAuint32 *caps_mask)

@@ -104,7 +104,7 @@ START_TEST(runtime_enable_follows_the_driver)
 	} else {
 		assert_status(hsaKmtCheckRuntimeDebugSupport(), NOT_SUPPORTED);
 		assert_status(hsaKmtRuntimeEnable(&r_debug, true), NOT_SUPPORTED);
-		assert_status(hsaKmtRuntimeDisable(), NOT_SUPPORTED);
+		assert_ok(hsaKmtRuntimeDisable());
 	}
 	assert_ok(hsaKmtGetRuntimeCapabilities(&capabilities));
 	ck_assert_uint_eq(capabilities, 0);
@@ -311,6 +311,7 @@ START_TEST(firmware_without_debugging_is_not_supported)
 	start("fiji", "1.17");
 	assert_status(hsaKmtCheckRuntimeDebugSupport(), NOT_SUPPORTED);
 	assert_status(hsaKmtRuntimeEnable(&r_debug, false), NOT_SUPPORTED);
+	assert_ok(hsaKmtRuntimeDisable());
 	ck_assert_uint_eq(sim_calls(SIM_IOCTL, AMDKFD_IOC_RUNTIME_ENABLE), 0);
 }
 END_TEST
