@@ -314,7 +314,7 @@ END_TEST
 START_TEST(many_ranges_stay_apart)
 {
 	enum {
-		COUNT = 2000,
+		COUNT = 7000,
 		STRIDE = 7919
 	};
 	uint64_t first = (uint64_t)raw.gpu_ids[0] << 32;
@@ -327,6 +327,11 @@ START_TEST(many_ranges_stay_apart)
 		assert_done(raw_unmap(first + i, 0));
 	for (uint64_t i = 0; i < COUNT; i++)
 		ck_assert_int_eq(raw_peek(0, GPU_ADDRESS + i * PAGE), i % 3 ? 0 : -1);
+
+	/* The simulator now drops its many views, which must lose nothing. */
+	ck_assert(raw_poke(0, GPU_ADDRESS + PAGE, 5));
+	assert_done(raw_map(first, 0));
+	ck_assert_int_eq(raw_peek(0, GPU_ADDRESS + PAGE), 5);
 }
 END_TEST
 

@@ -213,8 +213,12 @@ START_TEST(closing_every_descriptor_spares_the_buffers)
 
 	raw_buffer buffer = raw_alloc(0, 0, PAGE, MEMORY(GTT));
 
-	for (int fd = 100; fd < 1024; fd++)
+	ck_assert_int_eq(dup2(raw.kfd, 500), 500);
+	if (_i)
+		closefrom(500);
+	for (int fd = 500; fd < 1024 && !_i; fd++)
 		close(fd);
+	ck_assert_uint_eq(sim_live_objects().descriptors, 3);
 	ck_assert_uint_eq(*(uint32_t *)raw_view(&buffer), 0);
 }
 END_TEST
@@ -235,6 +239,6 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, cpus_are_the_machines);
 	tcase_add_test(tcase, memory_binds_to_the_machines_nodes);
 	add_table_test(tcase, pages_can_be_larger, page_sizes);
-	tcase_add_test(tcase, closing_every_descriptor_spares_the_buffers);
+	tcase_add_loop_test(tcase, closing_every_descriptor_spares_the_buffers, 0, 2);
 	return suite;
 }

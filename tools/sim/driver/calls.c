@@ -299,7 +299,8 @@ void sim_trace_start(void)
 {
 	driver_lock();
 	calls.record_count = 0;
-	calls.tracing = calls.steered = true;
+	calls.tracing = true;
+	calls.steered = true;
 	driver_unlock();
 }
 

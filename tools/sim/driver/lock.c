@@ -172,7 +172,9 @@ bool sim_inside(void)
 /* For hosts that do not wipe the page. */
 static void reset_in_child(void)
 {
-	lock->marker = lock->waiters = lock->yielders = 0;
+	lock->marker = 0;
+	lock->waiters = 0;
+	lock->yielders = 0;
 	lock->word = FREE;
 	driver_unlock();
 }

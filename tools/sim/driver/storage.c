@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -32,6 +33,7 @@
 /* Views go far from the program's mappings, so that none lands in a guard page. */
 #define VIEW_AREA      0x200000000000
 #define VIEW_AREA_SIZE 0x100000000000
+#define MAX_VIEWS      4096
 
 struct header {
 	uint64_t magic;
@@ -44,6 +46,7 @@ static struct arena {
 	uint64_t inode;
 	uint64_t end; /* 0 until it is made */
 	uint64_t view_cursor;
+	struct id_table views;
 	struct range_tree shared; /* by position */
 	/* Storages that this process has dropped while a dma-buf still held them. */
 	struct storage **orphans;
@@ -54,7 +57,12 @@ static struct arena {
 static bool make_arena(void)
 {
 	struct stat status;
+	struct rlimit limit;
 
+	if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur < ARENA_END) {
+		driver_report("buffers need a sparse file larger than 'ulimit -f' allows");
+		return false;
+	}
 	arena.fd = descriptor_hide(memfd_create(ARENA_NAME, MFD_CLOEXEC));
 	if (arena.fd < 0)
 		return false;
@@ -139,12 +147,19 @@ static bool is_own(const struct storage *storage)
 	return arena.end && storage->fd == arena.fd;
 }
 
+static void drop_view(struct storage *storage)
+{
+	munmap(storage->host, storage->info.size);
+	id_remove(&arena.views, storage->view_id);
+	storage->host = NULL;
+}
+
 void storage_put(struct storage *storage)
 {
 	if (--storage->references)
 		return;
 	if (storage->host)
-		munmap(storage->host, storage->info.size);
+		drop_view(storage);
 	if (storage->position)
 		range_remove(&arena.shared, &storage->shared);
 
@@ -161,7 +176,7 @@ void storage_put(struct storage *storage)
 	reap_orphans();
 }
 
-void *storage_host(struct storage *storage)
+void *storage_view(struct storage *storage)
 {
 	if (storage->host)
 		return storage->host;
@@ -174,7 +189,27 @@ void *storage_host(struct storage *storage)
 		return NULL;
 	madvise(view, size, MADV_DONTFORK);
 	arena.view_cursor = (arena.view_cursor + size) % VIEW_AREA_SIZE;
+	storage->view_id = id_add(&arena.views, storage);
 	return storage->host = view;
+}
+
+void *storage_host(struct storage *storage)
+{
+	storage->view_is_pinned = true;
+	return storage_view(storage);
+}
+
+/* Views count against vm.max_map_count, which is the program's to use up. */
+static void trim_views(void)
+{
+	if (id_count(&arena.views) < MAX_VIEWS)
+		return;
+	for (uint32_t id = 0; id < arena.views.end; id++) {
+		struct storage *storage = arena.views.items[id];
+
+		if (storage && !storage->view_is_pinned)
+			drop_view(storage);
+	}
 }
 
 static off_t notes_offset(const struct storage *storage)
@@ -370,4 +405,4 @@ static void forget_parent(void)
 	arena = (struct arena){ 0 };
 }
 
-DRIVER_GROUP(storage, .forget_parent = forget_parent);
+DRIVER_GROUP(storage, .on_ioctl = trim_views, .forget_parent = forget_parent);

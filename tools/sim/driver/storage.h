@@ -34,6 +34,8 @@ struct storage {
 	int fd;
 	uint64_t offset; /* of the first byte in @fd */
 	void *host;
+	uint32_t view_id;
+	bool view_is_pinned;
 	struct gem_handle *handles;
 	/* Set once it is exported or imported. */
 	uint64_t position;
@@ -47,6 +49,9 @@ void storage_put(struct storage *storage);
 
 /* The simulator's own view, valid while a reference is held. NULL if address space ran out. */
 void *storage_host(struct storage *storage);
+
+/* The same, but valid only until the lock is dropped. */
+void *storage_view(struct storage *storage);
 
 void storage_read_notes(const struct storage *storage, struct storage_notes *notes);
 int storage_write_notes(const struct storage *storage, const struct storage_notes *notes);

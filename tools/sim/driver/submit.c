@@ -103,7 +103,7 @@ static int check_commands(uint64_t chunk_data)
 
 	uint64_t address = commands.va_start & ((1ULL << 48) - 1);
 	const struct mapping *mapping = vm_lookup(current_file, address);
-	const uint8_t *host = mapping && mapping->storage ? storage_host(mapping->storage) : NULL;
+	const uint8_t *host = mapping && mapping->storage ? storage_view(mapping->storage) : NULL;
 
 	if (!host || address + commands.ib_bytes > mapping->range.end)
 		return -EINVAL;

@@ -70,7 +70,8 @@ static struct svm_range *first_range(uint64_t start, uint64_t end)
 	return range ? container_of(range, struct svm_range, range) : NULL;
 }
 
-#define for_each_range(it, from, to) \
+/* Visits the ranges that overlap [@from, @to) in order, as `it`. */
+#define for_each_range(from, to) \
 	for (struct svm_range *it = first_range(from, to); it; it = first_range(it->range.end, to))
 
 static struct svm_range *add_range(uint64_t start, uint64_t end, struct attributes attributes)
@@ -144,7 +145,7 @@ bool svm_is_always_mapped(struct gpu *gpu, uint64_t address, uint64_t size)
 {
 	uint64_t covered = address;
 
-	for_each_range(it, address, address + size)
+	for_each_range(address, address + size)
 	{
 		if (it->range.start > covered || !can_reach(&it->attributes, gpu) ||
 		    !(it->attributes.flags & FLAG(GPU_ALWAYS_MAPPED)))
@@ -278,8 +279,8 @@ static bool can_stay_resident(uint64_t start, uint64_t end)
 
 	if (process.xnack || system_memory_fits(added))
 		return true;
-	for_each_range(it, start, end) added -= (it->range.end < end ? it->range.end : end) -
-						(it->range.start > start ? it->range.start : start);
+	for_each_range(start, end) added -= (it->range.end < end ? it->range.end : end) -
+					    (it->range.start > start ? it->range.start : start);
 	return system_memory_fits(added);
 }
 
@@ -321,7 +322,7 @@ static struct attributes intersect(uint64_t start, uint64_t end, uint32_t *any_f
 	struct attributes common = first ? first->attributes : defaults();
 
 	*any_flags = common.flags;
-	for_each_range(it, start, end)
+	for_each_range(start, end)
 	{
 		const struct attributes *other = &it->attributes;
 
@@ -397,7 +398,7 @@ static int svm_ioctl(void *data)
 size_t sim_list_svm_ranges(struct sim_svm_range *ranges, size_t room)
 {
 	driver_lock();
-	for_each_range(it, 0, UINT64_MAX)
+	for_each_range(0, UINT64_MAX)
 	{
 		if (!room--)
 			break;

@@ -92,7 +92,7 @@ enum vm_fault vm_translate(struct gpu *gpu, uint64_t address, unsigned int acces
 		return user_page(address, mapping->offset + (address - span->address), access,
 				 span);
 
-	uint8_t *host = storage_host(mapping->storage);
+	uint8_t *host = storage_view(mapping->storage);
 
 	if (!host) {
 		driver_report("no address space left for the buffer at 0x%lx", span->address);

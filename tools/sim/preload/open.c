@@ -2,6 +2,7 @@
 /* The calls that make, copy and close descriptors. */
 #include <stdarg.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/sysmacros.h>
 
 #include "preload/host.h"
@@ -203,9 +204,10 @@ static bool replace_descriptor(int fd, int model)
 
 	const struct open_file *old = descriptor_find(fd);
 	bool allowed = !old || old->kind != FILE_HIDDEN;
+	bool device = file_is_device(old) || file_is_device(descriptor_find(model));
 
 	/* The child of a vfork has descriptors of its own, but its parent's memory. */
-	if (allowed && (!file_is_device(old) || getpid() == descriptors_owner))
+	if (allowed && (!device || getpid() == descriptors_owner))
 		descriptor_set(fd, descriptor_find(model));
 	driver_unlock();
 	return allowed;
@@ -223,6 +225,33 @@ static int sim_close(int fd)
 	return call_end(&call, replace_descriptor(fd, -1) ? or_errno(host.close(fd)) : -EBADF);
 }
 EXPORT(sim_close, close);
+
+/* Closes the range in pieces, around the simulator's own descriptors. */
+static int sim_close_range(unsigned int first, unsigned int last, int flags)
+{
+	bool closes = intercepting() && !flags;
+
+	for (unsigned int fd = first; closes && fd <= last && fd < MAX_DESCRIPTORS; fd++) {
+		if (replace_descriptor(fd, -1))
+			continue;
+		if (fd > first && host.syscall(SYS_close_range, first, fd - 1, 0))
+			return -1;
+		if (fd == last)
+			return 0;
+		first = fd + 1;
+	}
+	return host.syscall(SYS_close_range, first, last, flags);
+}
+EXPORT(sim_close_range, close_range);
+
+static void sim_closefrom(int first)
+{
+	if (!sim_close_range(first, UINT_MAX, 0))
+		return;
+	for (long fd = first; fd < sysconf(_SC_OPEN_MAX); fd++)
+		sim_close(fd);
+}
+EXPORT(sim_closefrom, closefrom);
 
 static int sim_fclose(FILE *stream)
 {

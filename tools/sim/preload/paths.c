@@ -124,7 +124,7 @@ static int sim_fstat(int fd, struct stat *status)
 	} else if (ours && S_ISREG(status->st_mode) && !status->st_nlink && dmabuf_size(fd)) {
 		/* Programs tell dma-bufs apart by their inodes. */
 		status->st_size = dmabuf_size(fd);
-		status->st_ino ^= host.lseek(fd, 0, SEEK_CUR) << 8;
+		status->st_ino ^= (uint64_t)host.lseek(fd, 0, SEEK_CUR) << 8;
 	}
 	return 0;
 }
