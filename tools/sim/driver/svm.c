@@ -109,11 +109,9 @@ static void on_cpu_unmap(uint64_t address, uint64_t size)
 bool svm_overlaps(uint64_t address, uint64_t size)
 {
 	/* Ranges that malloc has unmapped behind our back are still on the books. */
-	for_each_range(
-		it, address,
-		address + size) if (user_is_ordinary_memory(it->range.start,
-							    it->range.end -
-								    it->range.start)) return true;
+	for_each_range(address, address + size)
+		if (user_is_ordinary_memory(it->range.start, it->range.end - it->range.start))
+			return true;
 	return false;
 }
 
@@ -145,8 +143,7 @@ bool svm_is_always_mapped(struct gpu *gpu, uint64_t address, uint64_t size)
 {
 	uint64_t covered = address;
 
-	for_each_range(address, address + size)
-	{
+	for_each_range(address, address + size) {
 		if (it->range.start > covered || !can_reach(&it->attributes, gpu) ||
 		    !(it->attributes.flags & FLAG(GPU_ALWAYS_MAPPED)))
 			return false;
@@ -279,8 +276,9 @@ static bool can_stay_resident(uint64_t start, uint64_t end)
 
 	if (process.xnack || system_memory_fits(added))
 		return true;
-	for_each_range(start, end) added -= (it->range.end < end ? it->range.end : end) -
-					    (it->range.start > start ? it->range.start : start);
+	for_each_range(start, end)
+		added -= (it->range.end < end ? it->range.end : end) -
+			 (it->range.start > start ? it->range.start : start);
 	return system_memory_fits(added);
 }
 
@@ -322,8 +320,7 @@ static struct attributes intersect(uint64_t start, uint64_t end, uint32_t *any_f
 	struct attributes common = first ? first->attributes : defaults();
 
 	*any_flags = common.flags;
-	for_each_range(start, end)
-	{
+	for_each_range(start, end) {
 		const struct attributes *other = &it->attributes;
 
 		common.access &= other->access;
@@ -398,8 +395,7 @@ static int svm_ioctl(void *data)
 size_t sim_list_svm_ranges(struct sim_svm_range *ranges, size_t room)
 {
 	driver_lock();
-	for_each_range(0, UINT64_MAX)
-	{
+	for_each_range(0, UINT64_MAX) {
 		if (!room--)
 			break;
 		*ranges = (struct sim_svm_range){
