@@ -7,7 +7,10 @@
 
 #include "number.h"
 
-#define MAX_LANE_DWORDS 4
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+/* What each lane loads or stores: up to four dwords. */
+typedef uint32_t lane_data_t[LANES][4];
 
 struct buffer_resource wave_buffer_resource(const struct wave *wave, unsigned int reg)
 {
@@ -211,48 +214,66 @@ uint64_t isa_atomic(const struct opcode *op, void *host, uint64_t data, uint64_t
 	return old64;
 }
 
-/* NULL beyond the group's share, where reads give zero and writes are lost. */
-static void *lds_address(struct wave *wave, uint64_t address, unsigned int size)
+/* Beyond the group's share, reads give zero and writes are lost. */
+static ALWAYS_INLINE void move_in_lds(struct wave *wave, const struct places *places,
+				      uint64_t lanes, lane_data_t data, unsigned int size,
+				      unsigned int access)
 {
-	return address + size <= wave->dispatch->kernel.lds_bytes ? &wave->group->lds[address]
-								  : NULL;
+	uint64_t limit = wave->dispatch->kernel.lds_bytes;
+	uint8_t *lds = wave->group->lds;
+
+	for_each_lane(lane, lanes) {
+		if (places->address[lane] + size <= limit)
+			move(lds + places->address[lane], data[lane], size, access);
+	}
 }
 
 /* Neighbouring lanes mostly share a page, which is then translated once. */
-static inline bool move_lanes(struct wave *wave, const struct places *places,
-			      uint32_t data[LANES][MAX_LANE_DWORDS], unsigned int size,
-			      unsigned int access)
+static ALWAYS_INLINE bool move_in_memory(struct wave *wave, const struct places *places,
+					 uint64_t lanes, lane_data_t data, unsigned int size,
+					 unsigned int access)
 {
-	uint64_t lanes = wave_exec(wave) & ~places->out_of_range, page = 0;
 	uint8_t *host = NULL;
+	uint64_t page = 0;
 
-	for_each_lane(lane, lanes & places->in_lds)
-	{
-		void *lds = lds_address(wave, places->address[lane], size);
-
-		if (lds)
-			move(lds, data[lane], size, access);
-	}
-	for_each_lane(lane, lanes & places->swizzled)
-	{
-		if (!copy_pieces(wave, places->address[lane], (uint8_t *)data[lane], size, access,
-				 4, places->swizzle_stride))
-			return false;
-	}
-	for_each_lane(lane, lanes & ~places->in_lds & ~places->swizzled)
-	{
+	for_each_lane(lane, lanes) {
 		uint64_t address = places->address[lane];
+		bool is_split = (places->swizzled >> lane & 1) && address % 4 + size > 4;
 
-		if (host && address - page <= ISA_PAGE_SIZE - size) {
+		if (host && address - page <= ISA_PAGE_SIZE - size && !is_split) {
 			move(host + (address - page), data[lane], size, access);
 			continue;
 		}
-		if (!wave_copy(wave, address, data[lane], size, access))
+		if (!copy_pieces(wave, address, (uint8_t *)data[lane], size, access,
+				 is_split ? 4 : ISA_PAGE_SIZE,
+				 is_split ? places->swizzle_stride : ISA_PAGE_SIZE))
 			return false;
 		page = address - address % ISA_PAGE_SIZE;
 		host = isa_translate(wave->dispatch, page, access);
 	}
 	return true;
+}
+
+static ALWAYS_INLINE bool move_sized(struct wave *wave, const struct places *places,
+				     lane_data_t data, unsigned int size, unsigned int access)
+{
+	uint64_t lanes = wave_exec(wave) & ~places->out_of_range;
+
+	move_in_lds(wave, places, lanes & places->in_lds, data, size, access);
+	return move_in_memory(wave, places, lanes & ~places->in_lds, data, size, access);
+}
+
+/* Kernels spend much of their time here, so the common sizes get loops of their own. */
+static ALWAYS_INLINE bool move_lanes(struct wave *wave, const struct places *places,
+				     lane_data_t data, unsigned int size, unsigned int access)
+{
+	if (size == 4)
+		return move_sized(wave, places, data, 4, access);
+	if (size == 8)
+		return move_sized(wave, places, data, 8, access);
+	if (size == 16)
+		return move_sized(wave, places, data, 16, access);
+	return move_sized(wave, places, data, size, access);
 }
 
 static uint32_t widen(const struct opcode *op, uint32_t loaded, uint32_t old)
@@ -268,7 +289,7 @@ static enum step load(struct wave *wave, const struct instruction *inst,
 		      const struct places *places)
 {
 	const struct opcode *op = inst->op;
-	uint32_t data[LANES][MAX_LANE_DWORDS] = { 0 };
+	lane_data_t data = { 0 };
 
 	if (!move_lanes(wave, places, data, op->bytes, ISA_READ))
 		return STEP_FAILED;
@@ -290,7 +311,7 @@ static enum step store(struct wave *wave, const struct instruction *inst,
 {
 	const struct opcode *op = inst->op;
 	unsigned int shift = op->flags & HIGH ? 16 : 0;
-	uint32_t data[LANES][MAX_LANE_DWORDS];
+	lane_data_t data;
 
 	for (unsigned int i = 0; 4 * i < op->bytes; i++) {
 		const uint32_t *row = wave_row(wave, inst->data[0] + i);
@@ -309,17 +330,19 @@ static enum step update(struct wave *wave, const struct instruction *inst,
 	uint64_t lanes = wave_exec(wave) & ~places->out_of_range;
 	void *hosts[LANES] = { 0 };
 
-	for_each_lane(lane, lanes & places->in_lds) hosts[lane] =
-		lds_address(wave, places->address[lane] & -(uint64_t)op->bytes, op->bytes);
-	for_each_lane(lane, lanes & ~places->in_lds)
-	{
+	for_each_lane(lane, lanes & places->in_lds) {
+		uint64_t address = places->address[lane] & -(uint64_t)op->bytes;
+
+		if (address < wave->dispatch->kernel.lds_bytes)
+			hosts[lane] = &wave->group->lds[address];
+	}
+	for_each_lane(lane, lanes & ~places->in_lds) {
 		hosts[lane] =
 			isa_translate(wave->dispatch, places->address[lane], ISA_READ | ISA_WRITE);
 		if (!hosts[lane])
 			return STEP_FAILED;
 	}
-	for_each_lane(lane, wave_exec(wave))
-	{
+	for_each_lane(lane, wave_exec(wave)) {
 		uint64_t old = 0;
 
 		if (hosts[lane])
@@ -338,8 +361,7 @@ enum step wave_access(struct wave *wave, const struct instruction *inst,
 	uint64_t in_memory = wave_exec(wave) & ~places->in_lds & ~places->out_of_range;
 	enum step step;
 
-	for_each_lane(lane, in_memory)
-	{
+	for_each_lane(lane, in_memory) {
 		if (isa_is_violation(op, places->address[lane]))
 			return wave_exception(wave, TRAPSTS_MEMORY_VIOLATION);
 	}

@@ -163,8 +163,7 @@ static enum step permute(struct wave *wave, const struct instruction *inst)
 	bool backwards = inst->op->detail;
 	row_t moved = { 0 };
 
-	for_each_lane(lane, wave_exec(wave))
-	{
+	for_each_lane(lane, wave_exec(wave)) {
 		unsigned int other =
 			(wave_row(wave, inst->address)[lane] + inst->offset) / 4 % LANES;
 

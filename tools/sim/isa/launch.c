@@ -167,8 +167,7 @@ static void set_user_sgprs(struct kernel *kernel, const struct user_sgprs offers
 {
 	uint32_t *next = kernel->user_sgprs;
 
-	for_each_lane(i, bit_field(wanted, 0, 7))
-	{
+	for_each_lane(i, bit_field(wanted, 0, 7)) {
 		memcpy(next, offers[i].values, offers[i].count * sizeof(*next));
 		next += offers[i].count;
 	}

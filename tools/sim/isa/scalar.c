@@ -103,7 +103,8 @@ static uint64_t doubled_bits(uint32_t bits)
 {
 	uint64_t result = 0;
 
-	for_each_lane(bit, bits) result |= 3ULL << 2 * bit;
+	for_each_lane(bit, bits)
+		result |= 3ULL << 2 * bit;
 	return result;
 }
 

@@ -17,8 +17,7 @@ static void place_in_scratch(struct wave *wave, struct places *places, unsigned 
 
 static void place_scratch(struct wave *wave, const struct instruction *inst, struct places *places)
 {
-	for_each_lane(lane, wave_exec(wave))
-	{
+	for_each_lane(lane, wave_exec(wave)) {
 		uint32_t offset = inst->base == OPERAND_NONE ? wave_row(wave, inst->address)[lane]
 							     : wave->sgpr[inst->base];
 
@@ -44,8 +43,7 @@ static void place_flat(struct wave *wave, const struct instruction *inst, struct
 	const struct isa_env *env = wave->dispatch->env;
 
 	place_global(wave, inst, places);
-	for_each_lane(lane, wave_exec(wave))
-	{
+	for_each_lane(lane, wave_exec(wave)) {
 		uint64_t address = places->address[lane];
 
 		if (address - env->lds_aperture < APERTURE_SIZE) {
@@ -77,8 +75,7 @@ static void place_buffer(struct wave *wave, const struct instruction *inst, stru
 
 	places->swizzled = buffer.swizzled ? ALL_LANES : 0;
 	places->swizzle_stride = 4 * buffer.index_stride;
-	for_each_lane(lane, wave_exec(wave))
-	{
+	for_each_lane(lane, wave_exec(wave)) {
 		uint32_t index =
 			(inst->has_index ? indices[lane] : 0) + (buffer.adds_lane ? lane : 0);
 		uint32_t offset = (inst->has_offset ? offsets[lane] : 0) + inst->offset;

@@ -74,7 +74,7 @@ struct group {
 	unsigned int live_waves;
 	unsigned int waiting_waves;
 	struct wave *waves[MAX_GROUP_WAVES];
-	uint8_t lds[];
+	_Alignas(8) uint8_t lds[];
 };
 
 /* What to run, whichever kind of packet asked for it. */
