@@ -1,7 +1,13 @@
 # The shader interpreter on its own, with LLVM as assembler, disassembler and compiler.
+if(HSAKMT_SANITIZE MATCHES thread) # it has no threads
+	return()
+endif()
 find_program(LLVM_CONFIG llvm-config-19)
 if(NOT LLVM_CONFIG)
-	message(STATUS "The interpreter's tests need LLVM 19: left out")
+	if(HSAKMT_WERROR)
+		message(FATAL_ERROR "The interpreter's tests need LLVM 19")
+	endif()
+	message(WARNING "LLVM 19 is missing, so the interpreter's tests are left out")
 	return()
 endif()
 execute_process(COMMAND ${LLVM_CONFIG} --prefix OUTPUT_VARIABLE llvm

@@ -1,7 +1,12 @@
 # HIP programs, built by the system's hipcc and run on its HIP and ROCr over this library.
 find_program(HIPCC hipcc)
-if(HSAKMT_SANITIZE OR NOT HIPCC)
-	message(STATUS "The HIP tests need hipcc and no sanitizer: left out")
+if(HSAKMT_SANITIZE)
+	return()
+elseif(NOT HIPCC)
+	if(HSAKMT_WERROR)
+		message(FATAL_ERROR "The HIP programs need hipcc")
+	endif()
+	message(WARNING "hipcc is missing, so the HIP programs are left out")
 	return()
 endif()
 
@@ -30,9 +35,8 @@ foreach(machine gfx90a gfx900)
 	add_hip_test(vector-add ${machine} ./vector_add)
 	add_hip_test(kernels ${machine} ./programs histograms reduction float-matrices
 		double-matrices float-maths double-maths scratch)
-	add_hip_test(memory ${machine} ./programs copies rectangles fills pinned managed streams)
-	# This HIP cannot unregister memory that has the same address on the GPU, as SVM gives it.
-	add_hip_test(registered ${machine} env HSA_USE_SVM=0 ./programs registered)
+	add_hip_test(memory ${machine} ./programs copies rectangles fills pinned registered managed
+		streams)
 	add_hip_test(out-of-bounds ${machine} ./programs out-of-bounds FAILS)
 endforeach()
 add_hip_test(cooperative gfx90a ./programs cooperative)
