@@ -5,6 +5,7 @@
  */
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <math.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -46,9 +47,9 @@ static void vector_add(unsigned long quantity)
 					      VECTOR_ADD, NULL }),
 	      &status, 0, &usage);
 	clock_gettime(CLOCK_MONOTONIC, &end);
-	bench_expect(!status, VECTOR_ADD);
-
-	if (quantity == MEBIBYTES)
+	if (status)
+		bench_report(NAN);
+	else if (quantity == MEBIBYTES)
 		bench_report((double)usage.ru_maxrss / 1024);
 	else
 		bench_report(1e3 * (double)(end.tv_sec - start.tv_sec) +

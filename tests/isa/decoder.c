@@ -82,8 +82,7 @@ static void replace(char *text, const char *old, const char *shorter)
 	size_t length = strlen(old), kept = strlen(shorter);
 
 	while ((text = strstr(text, old))) {
-		memcpy(text, shorter, kept);
-		memmove(text + kept, text + length, strlen(text + length) + 1);
+		memmove(mempcpy(text, shorter, kept), text + length, strlen(text + length) + 1);
 	}
 }
 

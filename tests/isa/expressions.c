@@ -21,14 +21,14 @@
 
 static const struct build {
 	enum isa_target target;
-	const char *optimisation;
 	unsigned int expressions;
+	const char *optimisation;
 } builds[] = {
-	{ ISA_GFX90A, "-O2", EXPRESSIONS },
-	{ ISA_GFX900, "-O2", EXPRESSIONS },
+	{ ISA_GFX90A, EXPRESSIONS, "-O2" },
+	{ ISA_GFX900, EXPRESSIONS, "-O2" },
 	/* These keep their variables in scratch memory, and spill scalar registers to lanes. */
-	{ ISA_GFX90A, "-O0", EXPRESSIONS / 8 },
-	{ ISA_GFX900, "-O0", EXPRESSIONS / 8 },
+	{ ISA_GFX90A, EXPRESSIONS / 8, "-O0" },
+	{ ISA_GFX900, EXPRESSIONS / 8, "-O0" },
 };
 
 struct data {

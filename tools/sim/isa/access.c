@@ -348,8 +348,10 @@ static enum step update(struct wave *wave, const struct instruction *inst,
 		if (hosts[lane])
 			old = isa_atomic(op, hosts[lane], wave_lane_pair(wave, inst->data[0], lane),
 					 wave_lane_pair(wave, inst->data[1], lane));
-		for (unsigned int i = 0; inst->returns && 4 * i < op->bytes; i++)
-			wave_row(wave, inst->dst + i)[lane] = old >> 32 * i;
+		if (inst->returns)
+			wave_row(wave, inst->dst)[lane] = old;
+		if (inst->returns && op->bytes == 8)
+			wave_row(wave, inst->dst + 1)[lane] = old >> 32;
 	}
 	return STEP_NEXT;
 }

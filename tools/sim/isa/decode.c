@@ -378,8 +378,9 @@ bool isa_decode(enum isa_target target, const uint32_t words[INSTRUCTION_MAX_WOR
 	inst->size = layout->size;
 	inst->number =
 		layout->base + bit_field(words[0], layout->opcode_first, layout->opcode_bits);
-	if (layout->decode)
-		inst->op = opcodes[target][inst->number];
+	if (!layout->decode)
+		return false;
+	inst->op = opcodes[target][inst->number];
 	return inst->op && inst->op->execute &&
 	       layout->decode(target, words[0] | (uint64_t)words[1] << 32, inst);
 }

@@ -132,7 +132,7 @@ float isa_div_fmas_f32(float a, float b, float c, bool rescale)
 {
 	if (!rescale)
 		return fmaf(a, b, c);
-	return ldexp(fma(a, b, c), fabsf(c) >= 1 ? 64 : -64);
+	return ldexp((double)a * b + c, fabsf(c) >= 1 ? 64 : -64);
 }
 
 double isa_div_fmas_f64(double a, double b, double c, bool rescale)

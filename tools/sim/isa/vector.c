@@ -283,7 +283,7 @@ static enum step execute_plain(struct wave *wave, const struct instruction *inst
 {
 	struct isa_dispatch *dispatch = wave->dispatch;
 	uint64_t lanes = wave_exec(wave);
-	struct lane_inputs in;
+	struct lane_inputs in = { 0 };
 	row_t moved[2];
 
 	for (int i = 0; i < 3 && inst->op->src[i]; i++) {
