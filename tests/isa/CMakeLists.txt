@@ -20,13 +20,14 @@ target_link_libraries(isa-rig PUBLIC check-main hsakmt-isa ${LLVM_LIBRARY})
 
 add_executable(isa-decoder decoder.c print.c)
 add_executable(isa-instructions instructions.c)
+add_executable(isa-opcodes opcodes.c)
 add_executable(isa-dispatch dispatch.c)
 add_executable(isa-expressions expressions.c generate.c)
 target_compile_definitions(isa-expressions PRIVATE CLANG="${llvm}/bin/clang"
 	SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(isa-expressions PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(suite decoder instructions dispatch expressions)
+foreach(suite decoder instructions opcodes dispatch expressions)
 	target_link_libraries(isa-${suite} PRIVATE isa-rig)
 	add_test(NAME isa-${suite} COMMAND isa-${suite})
 endforeach()

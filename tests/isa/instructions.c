@@ -5,23 +5,6 @@
  */
 #include "rig.h"
 
-#define NO_VALUE 0xdeadbeef
-
-/* The code finds its lane in v0, NO_VALUE in v1 and spare memory at s[6:7]. It answers in v1. */
-static void run(enum isa_target target, const char *code)
-{
-	char source[2048];
-
-	snprintf(source, sizeof(source),
-		 "v_mov_b32 v1, %#x; s_add_u32 s6, s0, 0x1000; s_mov_b32 s7, s1; %s;"
-		 "s_mov_b64 exec, -1; v_lshlrev_b32 v0, 2, v0; global_store_dword v0, v1, s[0:1];"
-		 "s_endpgm",
-		 NO_VALUE, code);
-	rig_init(target);
-	rig_assemble(source);
-	rig_run();
-}
-
 #define SCALAR(code) code "; v_mov_b32 v1, s8"
 #define SCC(code)    SCALAR(code "; s_cselect_b32 s8, 1, 0")
 #define V2(value)    "v_mov_b32 v2, " #value ";"
@@ -115,6 +98,20 @@ static const struct {
 	{ V2(0x7f800000) "v_mul_legacy_f32 v1, 0, v2", 0 },
 
 	/* Memory */
+	{ V2(0) V3(0xff)
+		  V4(0x0100) "ds_write_b32 v2, v1; ds_mskor_b32 v2, v3, v4; ds_read_b32 v1, v2",
+	  0xdeadbf00 },
+	{ V2(0) V3(-2.0) V4(
+		  -1.0) "ds_min_f32 v2, v3; ds_max_f32 v2, v4; ds_add_f32 v2, v4; ds_read_b32 v1, v2",
+	  0xc2820000 },
+	{ V2(0) V3(
+		  0x3ff00000) "global_atomic_add_f64 v2, v[2:3], s[6:7]; global_load_dword v1, v2, s[6:7] offset:4",
+	  0x40500000 },
+	{ V2(0) V4(
+		  1) "v_mov_b32 v5, 2; ds_write2_b64 v2, v[2:3], v[4:5] offset1:1; ds_read_b128 v[4:7], v2; v_lshl_or_b32 v1, v7, 4, v6",
+	  0x21 },
+	{ SCALAR("s_store_dwordx2 s[6:7], s[6:7], 0; s_mov_b64 s[12:13], s[6:7]; s_mov_b64 s[14:15], 4; s_buffer_load_dwordx2 s[8:9], s[12:15], 0; s_sub_u32 s8, s8, s6; s_or_b32 s8, s8, s9"),
+	  0 },
 	{ V2(0) V3(0x11223344) "global_store_dword v2, v3, s[6:7] offset:-2;"
 			       "global_load_dword v1, v2, s[6:7] offset:-1",
 	  0x00112233 },
@@ -150,7 +147,7 @@ static const struct {
 
 START_TEST(every_lane_gets_the_same_value)
 {
-	run(ISA_GFX90A, uniform[_i].code);
+	rig_run_fragment(ISA_GFX90A, uniform[_i].code);
 	for (int lane = 0; lane < 64; lane++)
 		ck_assert_msg(rig.memory.data[lane] == uniform[_i].expected, "%s: %#x",
 			      uniform[_i].code, rig.memory.data[lane]);
@@ -213,7 +210,7 @@ static const struct {
 
 START_TEST(each_lane_gets_its_own_value)
 {
-	run(ISA_GFX90A, varying[_i].code);
+	rig_run_fragment(ISA_GFX90A, varying[_i].code);
 	for (size_t i = 0; i < ARRAY_SIZE(sampled_lanes); i++) {
 		int value = rig.memory.data[sampled_lanes[i]];
 
@@ -225,9 +222,10 @@ END_TEST
 
 START_TEST(one_number_can_mean_two_opcodes)
 {
-	run(ISA_GFX900, V2(4.0) "v_mul_legacy_f32 v1, 0.5, v2");
+	rig_run_fragment(ISA_GFX900, V2(4.0) "v_mul_legacy_f32 v1, 0.5, v2");
 	ck_assert_uint_eq(rig.memory.data[0], 0x40000000);
-	run(ISA_GFX90A, V2(0) V3(0x40000000) "v_fmac_f64 v[2:3], 1.0, v[2:3]; v_mov_b32 v1, v3");
+	rig_run_fragment(ISA_GFX90A,
+			 V2(0) V3(0x40000000) "v_fmac_f64 v[2:3], 1.0, v[2:3]; v_mov_b32 v1, v3");
 	ck_assert_uint_eq(rig.memory.data[0], 0x40100000);
 }
 END_TEST

@@ -111,6 +111,20 @@ void rig_run(void)
 	ck_assert_msg(status == ISA_DONE, "status %d: %s", status, rig.report.message);
 }
 
+void rig_run_fragment(enum isa_target target, const char *code)
+{
+	char source[2048];
+
+	snprintf(source, sizeof(source),
+		 "v_mov_b32 v1, %#x; s_add_u32 s6, s0, 4 * %d; s_mov_b32 s7, s1; %s;"
+		 "s_mov_b64 exec, -1; v_lshlrev_b32 v0, 2, v0; global_store_dword v0, v1, s[0:1];"
+		 "s_endpgm",
+		 NO_VALUE, SPARE_DATA, code);
+	rig_init(target);
+	rig_assemble(source);
+	rig_run();
+}
+
 /* SplitMix64, so that a seed means the same everywhere. */
 uint64_t next_random(uint64_t *state)
 {

@@ -69,4 +69,13 @@ enum isa_status rig_continue(void);
 /* Starts the packet, and requires it to finish. */
 void rig_run(void);
 
+/*
+ * Runs one wave of @code, which finds its lane in v0, NO_VALUE in v1, and in s[6:7] the address of
+ * memory.data[SPARE_DATA]. What it leaves in v1 ends up in memory.data[lane].
+ */
+void rig_run_fragment(enum isa_target target, const char *code);
+
+#define NO_VALUE   0xdeadbeef
+#define SPARE_DATA 1024
+
 uint64_t next_random(uint64_t *state);
