@@ -148,6 +148,7 @@ END_TEST
 /* As ROCr drains a buffer of PC samples. */
 START_TEST(pm4_swaps_and_copies)
 {
+	static const uint32_t expected[] = { 21, 22, 11, 12, 21, 22, 11, 0 };
 	struct queue queue = create(PM4_QUEUE);
 
 	memory[0] = 11;
@@ -158,7 +159,8 @@ START_TEST(pm4_swaps_and_copies)
 	submit(&queue, PM4(0x23, 2), 1 << 24 | 7, PM4(0x50, 7), 3 << 20 | 3 << 29, ADDRESS(memory),
 	       ADDRESS(memory + 4), 12);
 	await(read_pointer(&queue) == queue.written);
-	ck_assert_mem_eq((void *)memory, ((uint32_t[]){ 21, 22, 11, 12, 21, 22, 11, 0 }), 32);
+	for (size_t i = 0; i < ARRAY_SIZE(expected); i++)
+		ck_assert_uint_eq(memory[i], expected[i]);
 }
 END_TEST
 

@@ -286,7 +286,7 @@ bool packet_is_whole(struct ring *ring, const struct packet *packet)
 bool packet_store_payload(struct ring *ring, const struct packet *packet, uint32_t first,
 			  uint64_t address, unsigned int stride)
 {
-	uint32_t words[64];
+	uint32_t words[16] = { 0 };
 
 	while (first < packet->size) {
 		uint32_t count = smaller(packet->size - first, ARRAY_SIZE(words));
