@@ -157,7 +157,7 @@ static HSAKMT_STATUS translate_queues(struct process *process,
 		ids = (uint32_t *)(uintptr_t)args->resume_queues.queue_array_ptr;
 		count = args->resume_queues.num_queues;
 	}
-	if (count && !ids)
+	if ((count && !ids) || count > KFD_MAX_QUEUES)
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 
 	for (uint32_t i = 0; i < count; i++)
