@@ -9,5 +9,3 @@ target_link_libraries(model PRIVATE check-main hsakmt hsakmt-machines Threads::T
 target_compile_definitions(model PRIVATE SAMPLE_MODEL="$<TARGET_FILE:sample-model>")
 add_dependencies(model sample-model)
 add_test(NAME model COMMAND model)
-# A model's addresses lie where AddressSanitizer otherwise keeps a gap.
-set_tests_properties(model PROPERTIES ENVIRONMENT ASAN_OPTIONS=protect_shadow_gap=0)

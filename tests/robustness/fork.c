@@ -22,9 +22,13 @@ static struct survey {
 } * survey;
 
 static const struct call *call;
+static pid_t (*spawn)(void);
 static unsigned long request;
 static size_t first_order, order_count;
 static sem_t forked;
+
+/* ThreadSanitizer would have a child answer for threads that ended unjoined before the fork. */
+static pthread_barrier_t finish_line;
 
 static void take_survey(void)
 {
@@ -49,6 +53,7 @@ static void *make_call(void *unused)
 {
 	if (call_make(call, NO_MISTAKE) != survey->status)
 		trial_fail("the fork changed the parent's result");
+	pthread_barrier_wait(&finish_line);
 	return NULL;
 }
 
@@ -63,6 +68,7 @@ static void *resume_call(void *unused)
 	limit.tv_nsec %= 1000000000;
 	sem_timedwait(&forked, &limit);
 	sim_resume();
+	pthread_barrier_wait(&finish_line);
 	return NULL;
 }
 
@@ -95,15 +101,17 @@ static void fork_inside_ioctl(void)
 		       _IOC_NR(request));
 	world_build(call->needs);
 	sem_init(&forked, 0, 0);
+	pthread_barrier_init(&finish_line, NULL, 3);
 	sim_park(SIM_IOCTL, request);
 	ck_assert(!pthread_create(&caller, NULL, make_call, NULL));
 	sim_wait_parked();
 	ck_assert(!pthread_create(&resumer, NULL, resume_call, NULL));
 
 	for (size_t i = 0; i < order_count; i++)
-		if (!fork())
+		if (!spawn())
 			start_afresh(orders[(first_order + i) % ARRAY_SIZE(orders)]);
 	sem_post(&forked);
+	pthread_barrier_wait(&finish_line);
 	pthread_join(resumer, NULL);
 	pthread_join(caller, NULL);
 
@@ -116,11 +124,15 @@ static void fork_inside_ioctl(void)
 	world_check();
 }
 
-/* Each kind of ioctl meets every order once, and after that each use of it meets one. */
+/*
+ * Each kind of ioctl meets every order once, and after that each use of it meets one. The second
+ * round runs no fork handlers, as a raw clone() would not.
+ */
 START_TEST(a_child_starts_afresh_whatever_its_parent_was_doing)
 {
 	bool met[1 << _IOC_NRBITS] = { false };
 
+	spawn = _i ? _Fork : fork;
 	use_host(&host);
 	/* Without a thread for the GPUs, which ThreadSanitizer would not let a child start. */
 	sim_set_bookkeeping_only();
@@ -143,7 +155,7 @@ Suite *test_suite(void)
 {
 	Suite *suite = suite_create("fork");
 
-	tcase_add_test(add_case(suite, "fork"),
-		       a_child_starts_afresh_whatever_its_parent_was_doing);
+	tcase_add_loop_test(add_case(suite, "fork"),
+			    a_child_starts_afresh_whatever_its_parent_was_doing, 0, 2);
 	return suite;
 }

@@ -106,6 +106,12 @@ HOOK void *realloc(void *block, size_t size)
 	return remember(next_realloc(block, size));
 }
 
+/* A sanitizer's would bypass realloc(). */
+HOOK void *reallocarray(void *block, size_t count, size_t size)
+{
+	return realloc(block, count * size);
+}
+
 HOOK void free(void *block)
 {
 	if (block) {

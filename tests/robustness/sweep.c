@@ -29,11 +29,12 @@ static const struct fault {
 	{ "allocation", HEAP, ENOMEM, SIM_ANY },
 };
 
-/* Between them: userptr buffers and SVM ranges; addresses from mmap and from a reservation. */
+/* Between them they take every path to memory: userptr, SVM, udmabuf, a reservation, and none. */
 static const struct host hosts[] = {
 	{ FULL_HOST },
-	{ "gfx90a", "1.17", NULL, NULL },
+	{ "gfx1151", "1.17", "HSA_USE_UDMABUF", "1" },
 	{ "fiji", "1.11", NULL, NULL },
+	{ "carrizo", "1.11", NULL, NULL },
 };
 
 /* How the call goes when nothing fails. */

@@ -139,19 +139,3 @@ const char *captured_stderr(void)
 	text[length] = '\0';
 	return text;
 }
-
-#ifdef __SANITIZE_ADDRESS__
-/* AddressSanitizer would otherwise fill all the addresses that older GPUs can reach. */
-__attribute__((visibility("default"))) const char *__asan_default_options(void);
-
-const char *__asan_default_options(void)
-{
-	return "protect_shadow_gap=0";
-}
-
-/* gfx8 may reach only 64 GiB. What is freed here shadows addresses that nothing uses. */
-__attribute__((constructor)) static void make_room_for_old_gpus(void)
-{
-	munmap((void *)(32 * GIB), 32 * GIB);
-}
-#endif
