@@ -223,6 +223,39 @@ START_TEST(closing_every_descriptor_spares_the_buffers)
 }
 END_TEST
 
+#define PASSED_KFD    100
+#define PASSED_RENDER 101
+
+/* The other half of the next test. */
+__attribute__((constructor(101))) static void check_passed_descriptors(void)
+{
+	uint64_t args[8] = { 0 };
+
+	if (getenv("CHECK_PASSED_DESCRIPTORS"))
+		_exit(raw_ioctl(PASSED_KFD, AMDKFD_IOC_GET_VERSION, args) != -EBADF ||
+				      raw_ioctl(PASSED_RENDER, DRM_IOCTL_VERSION, args) ||
+				      sysconf(_SC_PAGESIZE) != 64 * KIB
+			      ? 2
+			      : 0);
+}
+
+static void start_again(void)
+{
+	dup2(raw.kfd, PASSED_KFD);
+	dup2(raw.render_nodes[0], PASSED_RENDER);
+	setenv("CHECK_PASSED_DESCRIPTORS", "1", 1);
+	setenv("HSAKMT_SIM_PAGE_SIZE", " 64 KiB\r", 1);
+	execl("/proc/self/exe", "sim_preload", NULL);
+	_exit(3);
+}
+
+START_TEST(the_machine_and_its_devices_survive_exec)
+{
+	raw_open(NULL, NULL);
+	run_in_child(start_again);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
 	Suite *suite = suite_create("sim_preload");
@@ -240,5 +273,6 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, memory_binds_to_the_machines_nodes);
 	add_table_test(tcase, pages_can_be_larger, page_sizes);
 	tcase_add_loop_test(tcase, closing_every_descriptor_spares_the_buffers, 0, 2);
+	tcase_add_test(tcase, the_machine_and_its_devices_survive_exec);
 	return suite;
 }

@@ -259,8 +259,11 @@ static const char *variable(const char *name)
 
 static void use_page_size(const char *text)
 {
-	size_t size = strtoul(text, NULL, 0);
+	char *unit;
+	size_t size = strtoul(text, &unit, 0);
 
+	if (tolower(unit[strspn(unit, " ")]) == 'k')
+		size *= 1024;
 	if (size < host_page_size || size & (size - 1))
 		refuse("HSAKMT_SIM_PAGE_SIZE", text, "not a power of two from the host's size up");
 	settings.page_size = size;
@@ -282,8 +285,10 @@ static void read_environment(void)
 	settings.print_calls = trace && strtol(trace, NULL, 10);
 	if (page_size)
 		use_page_size(page_size);
-	if (root)
+	if (root) {
 		use(root, variable("HSAKMT_SIM_DRIVER"));
+		adopt_devices();
+	}
 	driver_unlock();
 }
 

@@ -17,15 +17,16 @@
 #include "driver/core.h"
 
 /* Memory comes first, because looking a function up may allocate. */
-#define HOST_FUNCTIONS(X)                                                                       \
-	X(mmap)                                                                                 \
-	X(munmap)                                                                               \
-	X(mremap)                                                                               \
-	X(mprotect) X(madvise) X(memfd_create) X(syscall) X(sysconf) X(open) X(openat) X(fopen) \
-		X(fclose) X(opendir) X(closedir) X(scandir) X(close) X(dup) X(dup2) X(dup3)     \
-			X(fcntl) X(ioctl) X(read) X(pread) X(lseek) X(fstat) X(fstatat)         \
-				X(faccessat) X(readlinkat) X(realpath) X(chdir) X(getxattr)     \
-					X(lgetxattr) X(ptrace)
+#define HOST_FUNCTIONS(X)                                                                     \
+	X(mmap)                                                                               \
+	X(munmap)                                                                             \
+	X(mremap)                                                                             \
+	X(mprotect)                                                                           \
+	X(madvise) X(memfd_create) X(syscall) X(sysconf) X(open) X(openat) X(fopen) X(fclose) \
+		X(opendir) X(closedir) X(scandir) X(close) X(dup) X(dup2) X(dup3) X(fcntl)    \
+			X(ioctl) X(read) X(pread) X(lseek) X(fstat) X(fstatat) X(faccessat)   \
+				X(readlinkat) X(realpath) X(chdir) X(getxattr) X(lgetxattr)   \
+					X(ptrace)
 
 #define HOST_MEMBER(name) __typeof__(name) *(name);
 
@@ -72,6 +73,9 @@ struct path {
 
 /* Returns @path->host. A relative @name is followed only from a directory of the machine. */
 const char *path_resolve(struct path *path, int directory, const char *name);
+
+/* Recognises the device descriptors that came through exec. Needs the lock. */
+void adopt_devices(void);
 
 /* The kind of device at a normal path, with its number, or FILE_PLAIN. */
 enum file_kind path_device(const char *normal, dev_t *device);

@@ -85,6 +85,43 @@ static int note_open(const struct opening *opening, int fd)
 	return err;
 }
 
+static void adopt(int directory, const char *name)
+{
+	struct opening opening = { .flags = O_RDWR };
+	int fd = strtol(name, NULL, 10);
+	char *target = opening.path.buffer;
+	dev_t device;
+
+	if (readlinkat(directory, name, target, PATH_MAX - 1) < 0 ||
+	    !path_covers(settings.root, target) ||
+	    !path_normalise(opening.path.normal, "", target + strlen(settings.root)))
+		return;
+
+	enum file_kind kind = path_device(opening.path.normal, &device);
+
+	if (kind == FILE_KFD) {
+		struct open_file *file = file_create(kind, opening.path.normal);
+
+		file->device = device;
+		file->inherited = true;
+		descriptor_set(fd, file);
+	} else if (kind != FILE_PLAIN) {
+		note_open(&opening, fd);
+	}
+}
+
+void adopt_devices(void)
+{
+	DIR *directory = opendir("/proc/self/fd");
+	const struct dirent *entry;
+
+	if (!directory)
+		return;
+	while ((entry = readdir(directory)))
+		adopt(dirfd(directory), entry->d_name);
+	closedir(directory);
+}
+
 static int host_open(int directory, const char *name, int flags, mode_t mode)
 {
 	/* Older sanitizers follow a descriptor from open, but not from openat. */
