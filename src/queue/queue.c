@@ -23,6 +23,7 @@ struct queue {
 	void *eop;			/* the GPU's list of pending end-of-pipe events */
 	char *save_area;
 	struct cwsr_layout layout;
+	bool dying; /* a destroy is under way */
 	uint32_t cu_mask_bits;
 	uint32_t cu_mask[KFD_MAX_CUS / 32];
 };
@@ -207,14 +208,21 @@ int queue_create(struct queues *queues, const struct queue_request *request,
 	return err;
 }
 
+static struct queue *queue_find(struct queues *queues, HSA_QUEUEID id)
+{
+	struct queue *queue = queues->by_driver_id[driver_id_of(id)];
+
+	return queue && queue->id == id ? queue : NULL;
+}
+
 /* Returns the live queue with the lock held, or NULL without it. */
 static struct queue *queue_lock(struct queues *queues, HSA_QUEUEID id)
 {
 	struct queue *queue;
 
 	pthread_mutex_lock(&queues->lock);
-	queue = queues->by_driver_id[driver_id_of(id)];
-	if (queue && queue->id == id)
+	queue = queue_find(queues, id);
+	if (queue && !queue->dying)
 		return queue;
 	pthread_mutex_unlock(&queues->lock);
 	return NULL;
@@ -229,11 +237,18 @@ int queue_destroy(struct queues *queues, HSA_QUEUEID id)
 	if (!queue)
 		return -EBADR;
 
+	/* Without the lock, since the driver waits for as long as a debugger has it suspended. */
+	queue->dying = true;
+	pthread_mutex_unlock(&queues->lock);
 	err = kfd_queue_destroy(driver_id_of(id), &gone);
-	if (gone) {
-		queues->by_driver_id[driver_id_of(id)] = NULL;
+
+	pthread_mutex_lock(&queues->lock);
+	queue->dying = false;
+	if (gone)
 		doorbell_put(&queues->doorbells[queue->gpu->slot]);
-	}
+	/* A new queue may have taken its place already. */
+	if (gone && queue_find(queues, id))
+		queues->by_driver_id[driver_id_of(id)] = NULL;
 	pthread_mutex_unlock(&queues->lock);
 
 	if (err)
@@ -324,9 +339,11 @@ int queue_alloc_gws(struct queues *queues, HSA_QUEUEID id, uint32_t count, uint3
 
 int queue_driver_id(struct queues *queues, HSA_QUEUEID id, uint32_t *driver_id)
 {
-	if (!queue_lock(queues, id))
-		return -EBADR;
-	*driver_id = driver_id_of(id);
+	bool found;
+
+	pthread_mutex_lock(&queues->lock);
+	found = queue_find(queues, id);
 	pthread_mutex_unlock(&queues->lock);
-	return 0;
+	*driver_id = driver_id_of(id);
+	return found ? 0 : -EBADR;
 }

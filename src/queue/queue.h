@@ -9,8 +9,8 @@
 #include "queue/doorbell.h"
 
 /*
- * The lock is held across each queue ioctl, so that a driver's id is never sent after it has passed
- * to another queue. That costs nothing: the driver runs a process's queue ioctls one at a time.
+ * The lock is held across each queue ioctl but destroy, so that a driver's id is never sent after
+ * it has passed to another queue. That costs nothing: the driver runs those one at a time anyway.
  */
 struct queues {
 	struct fmm *fmm;
@@ -50,5 +50,5 @@ int queue_set_cu_mask(struct queues *queues, HSA_QUEUEID id, const uint32_t *mas
 int queue_get_info(struct queues *queues, HSA_QUEUEID id, HsaQueueInfo *info);
 int queue_alloc_gws(struct queues *queues, HSA_QUEUEID id, uint32_t count, uint32_t *first);
 
-/* The id by which the driver and debuggers know the queue. */
+/* The id by which the driver and debuggers know the queue, even while it is being destroyed. */
 int queue_driver_id(struct queues *queues, HSA_QUEUEID id, uint32_t *driver_id);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* The queue calls, by their effect on the driver. */
+#include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/work.h"
 
@@ -184,6 +186,66 @@ START_TEST(a_destroyed_id_spares_the_queue_that_took_its_place)
 }
 END_TEST
 
+static void *destroy_queue(void *id)
+{
+	assert_ok(hsaKmtDestroyQueue(*(HSA_QUEUEID *)id));
+	return NULL;
+}
+
+START_TEST(a_destroy_that_waits_for_the_debugger_holds_up_nothing)
+{
+	uint32_t driver_id, size, count;
+	struct kfd_ioctl_dbg_trap_args resume = {
+		.pid = getpid(),
+		.op = KFD_IOC_DBG_TRAP_RESUME_QUEUES,
+		.resume_queues = { .queue_array_ptr = (uintptr_t)&driver_id, .num_queues = 1 },
+	};
+	void *runtime, *snapshot;
+	pthread_t destroyer;
+	HSA_QUEUEID id;
+
+	start_with_ring("gfx90a", "1.17");
+	assert_ok(hsaKmtRuntimeEnable(NULL, false));
+	assert_ok(hsaKmtDbgEnable(&runtime, &size));
+	id = create_queue(&ring, HSA_QUEUE_COMPUTE).QueueId;
+	assert_ok(hsaKmtDbgGetQueueData(&snapshot, &count, &size, true));
+	free(snapshot);
+	free(runtime);
+
+	sim_park(SIM_IOCTL, AMDKFD_IOC_DESTROY_QUEUE);
+	ck_assert(!pthread_create(&destroyer, NULL, destroy_queue, &id));
+	sim_wait_parked();
+	sim_resume();
+	assert_ok(hsaKmtDestroyQueue(create_queue(&ring, HSA_QUEUE_SDMA).QueueId));
+	assert_ok(hsaKmtReleaseSystemProperties());
+	ck_assert_uint_eq(sim_live_objects().queues, 1);
+
+	assert_ok(hsaKmtDebugTrapIoctl(&resume, &id, NULL));
+	pthread_join(destroyer, NULL);
+	ck_assert_uint_eq(sim_live_objects().queues, 0);
+}
+END_TEST
+
+START_TEST(a_slow_destroy_spares_the_queue_that_took_its_place)
+{
+	HSA_QUEUEID old, new;
+	pthread_t destroyer;
+
+	start_with_ring("gfx90a", "1.17");
+	old = create_queue(&ring, HSA_QUEUE_SDMA).QueueId;
+	sim_park_after(SIM_IOCTL, AMDKFD_IOC_DESTROY_QUEUE);
+	ck_assert(!pthread_create(&destroyer, NULL, destroy_queue, &old));
+	sim_wait_parked();
+	assert_status(hsaKmtDestroyQueue(old), INVALID_PARAMETER);
+	new = create_queue(&ring, HSA_QUEUE_SDMA).QueueId;
+	sim_resume();
+	pthread_join(destroyer, NULL);
+
+	ck_assert_uint_eq(only_queue().args.queue_id, 0);
+	assert_ok(hsaKmtDestroyQueue(new));
+}
+END_TEST
+
 static const int hangs[] = { ETIME, EIO };
 
 START_TEST(a_queue_that_hangs_is_gone_all_the_same)
@@ -330,6 +392,8 @@ Suite *test_suite(void)
 
 	tcase_add_test(use, an_update_stops_a_queue_or_moves_its_ring);
 	tcase_add_test(use, a_destroyed_id_spares_the_queue_that_took_its_place);
+	tcase_add_test(use, a_destroy_that_waits_for_the_debugger_holds_up_nothing);
+	tcase_add_test(use, a_slow_destroy_spares_the_queue_that_took_its_place);
 	add_table_test(use, a_queue_that_hangs_is_gone_all_the_same, hangs);
 	tcase_add_test(use, describes_a_stopped_queue);
 	tcase_add_test(use, a_cu_mask_reaches_the_driver_and_is_remembered);
