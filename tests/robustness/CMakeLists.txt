@@ -5,7 +5,10 @@ target_link_libraries(robustness PUBLIC harness ${CMAKE_DL_LIBS})
 foreach(name fork lifetime misuse sweep)
 	add_executable(robustness-${name} ${name}.c)
 	target_link_libraries(robustness-${name} PRIVATE robustness)
-	add_test(NAME robustness-${name} COMMAND robustness-${name})
+	# Two of them have one thread and fork thousands of times, which is slow under ThreadSanitizer.
+	if(NOT (HSAKMT_SANITIZE MATCHES thread AND name MATCHES "misuse|sweep"))
+		add_test(NAME robustness-${name} COMMAND robustness-${name})
+	endif()
 endforeach()
 target_compile_definitions(robustness-misuse PRIVATE
 	PUBLIC_HEADER="${PROJECT_SOURCE_DIR}/include/hsakmt/hsakmt.h")

@@ -9,6 +9,13 @@
 #include "robustness/calls.h"
 #include "robustness/trial.h"
 
+/* ThreadSanitizer itself needs its fork handlers. */
+#ifdef __SANITIZE_THREAD__
+#define ROUNDS 1
+#else
+#define ROUNDS 2
+#endif
+
 /* Release, Close and Open */
 static const char *const orders[] = { "RCO", "ROC", "CRO", "COR", "ORC", "OCR" };
 
@@ -156,6 +163,6 @@ Suite *test_suite(void)
 	Suite *suite = suite_create("fork");
 
 	tcase_add_loop_test(add_case(suite, "fork"),
-			    a_child_starts_afresh_whatever_its_parent_was_doing, 0, 2);
+			    a_child_starts_afresh_whatever_its_parent_was_doing, 0, ROUNDS);
 	return suite;
 }
