@@ -29,7 +29,12 @@ static uint32_t key_id(uint64_t key)
 	return key;
 }
 
-static uint64_t key_of(struct events *events, const HsaEvent *handle)
+static void set_key(struct event *event, uint64_t key)
+{
+	atomic_store_explicit(&event->key, key, memory_order_release);
+}
+
+static inline uint64_t key_of(struct events *events, const HsaEvent *handle)
 {
 	struct event *event = event_pool_find(&events->pool, handle);
 
@@ -39,8 +44,7 @@ static uint64_t key_of(struct events *events, const HsaEvent *handle)
 void events_init(struct events *events, struct fmm *fmm)
 {
 	events->fmm = fmm;
-	event_pool_init(&events->pool);
-	event_page_init(&events->page);
+	pthread_mutex_init(&events->lock, NULL);
 }
 
 static int create_in_driver(struct events *events, const struct event_request *request,
@@ -72,40 +76,42 @@ static int create_in_driver(struct events *events, const struct event_request *r
 
 int event_create(struct events *events, const struct event_request *request, HsaEvent **handle)
 {
-	struct event *event = event_pool_take(&events->pool);
-	int err = event ? create_in_driver(events, request, &event->public) : -ENOMEM;
+	struct event *event;
+	int err;
 
-	if (err) {
-		/* Runtimes create events until the driver has no more. */
+	pthread_mutex_lock(&events->lock);
+	event = event_pool_take(&events->pool);
+	err = event ? create_in_driver(events, request, &event->public) : -ENOMEM;
+	if (!err) {
+		set_key(event, make_key(request->descriptor->EventType, event->public.EventId));
+		*handle = &event->public;
+	} else if (event) {
+		event_pool_give(&events->pool, event);
+	}
+	pthread_mutex_unlock(&events->lock);
+
+	/* Runtimes create events until the driver has no more. */
+	if (err)
 		log_at(err == -ENOSPC ? LOG_INFO : LOG_ERROR, "cannot create an event: %s",
 		       strerror(-err));
-		if (event)
-			event_pool_give(&events->pool, event);
-		return err;
-	}
-
-	atomic_store_explicit(&event->key,
-			      make_key(request->descriptor->EventType, event->public.EventId),
-			      memory_order_release);
-	*handle = &event->public;
-	return 0;
+	return err;
 }
 
 int event_destroy(struct events *events, HsaEvent *handle)
 {
 	struct event *event = event_pool_find(&events->pool, handle);
-	/* Of two threads that destroy one event, only one may send its id. */
-	uint64_t key = event ? atomic_exchange(&event->key, 0) : 0;
 	int err;
 
-	if (!key)
+	if (!event)
 		return -EBADR;
 
-	err = kfd_event_destroy(key_id(key));
-	if (err)
-		event->key = key;
-	else
+	pthread_mutex_lock(&events->lock);
+	err = event->key ? kfd_event_destroy(key_id(event->key)) : -EBADR;
+	if (!err) {
+		set_key(event, 0);
 		event_pool_give(&events->pool, event);
+	}
+	pthread_mutex_unlock(&events->lock);
 	return err;
 }
 

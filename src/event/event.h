@@ -2,6 +2,8 @@
 /* Events. Functions return 0 or -errno, and -EBADR for a handle that is no live event's. */
 #pragma once
 
+#include <pthread.h>
+
 #include "event/event_page.h"
 #include "event/event_pool.h"
 
@@ -10,6 +12,8 @@
 
 struct events {
 	struct fmm *fmm;
+	/* For creating and destroying, which the driver also does one at a time. */
+	pthread_mutex_t lock;
 	struct event_pool pool;
 	struct event_page page;
 };

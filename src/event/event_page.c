@@ -6,11 +6,6 @@
 /* All that the oldest drivers have. */
 #define OLD_SLOT_COUNT 256
 
-void event_page_init(struct event_page *page)
-{
-	pthread_mutex_init(&page->lock, NULL);
-}
-
 static int create(const struct event_request *request, uint64_t page_handle,
 		  struct kfd_event *event)
 {
@@ -78,28 +73,18 @@ static int create_with_driver_page(struct event_page *page, const struct event_r
 	return err;
 }
 
-static int create_first(struct event_page *page, struct fmm *fmm,
-			const struct event_request *request, struct kfd_event *event)
+int event_page_create_event(struct event_page *page, struct fmm *fmm,
+			    const struct event_request *request, struct kfd_event *event,
+			    uint64_t *mailbox)
 {
 	int err;
 
-	pthread_mutex_lock(&page->lock);
 	if (page->settled)
 		err = create(request, 0, event);
 	else if (request->nodes->has_dgpu)
 		err = create_with_own_page(page, fmm, request, event);
 	else
 		err = create_with_driver_page(page, request, event);
-	pthread_mutex_unlock(&page->lock);
-	return err;
-}
-
-int event_page_create_event(struct event_page *page, struct fmm *fmm,
-			    const struct event_request *request, struct kfd_event *event,
-			    uint64_t *mailbox)
-{
-	int err =
-		page->settled ? create(request, 0, event) : create_first(page, fmm, request, event);
 
 	*mailbox = 0;
 	if (!err && event->page_offset && event->slot < page->slot_count)

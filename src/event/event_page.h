@@ -2,17 +2,15 @@
 /* The mailboxes that GPUs write to signal events. A process has one page of them, for life. */
 #pragma once
 
-#include <pthread.h>
-
 #include "fmm/fmm.h"
 #include "kfd/event.h"
 
+/* The caller serialises all use. */
 struct event_page {
-	atomic_bool settled; /* the driver uses @slots; nothing here changes again */
-	pthread_mutex_t lock;
 	uint64_t *slots;
 	uint32_t slot_count;
 	bool offered; /* a create that failed may have left @slots with the driver */
+	bool settled; /* the driver uses @slots */
 };
 
 struct event_request {
@@ -21,8 +19,6 @@ struct event_request {
 	bool auto_reset;
 	bool signalled;
 };
-
-void event_page_init(struct event_page *page);
 
 /* Creates an event in the driver, and the page if it is the first. @mailbox is 0 if it has none. */
 int event_page_create_event(struct event_page *page, struct fmm *fmm,

@@ -6,11 +6,6 @@
 /* An element rests while this many others are freed, so that a stale handle meets no new event. */
 #define QUARANTINE 64
 
-void event_pool_init(struct event_pool *pool)
-{
-	pthread_mutex_init(&pool->lock, NULL);
-}
-
 /* Only the pages in use cost memory. */
 static struct event *take_untouched(struct event_pool *pool)
 {
@@ -27,27 +22,23 @@ static struct event *take_untouched(struct event_pool *pool)
 
 struct event *event_pool_take(struct event_pool *pool)
 {
-	struct event *event = NULL;
+	struct event *event = pool->oldest_free;
 
-	pthread_mutex_lock(&pool->lock);
-	if (pool->free_count <= QUARANTINE && pool->touched < EVENT_POOL_SIZE) {
-		event = take_untouched(pool);
-	} else if (pool->free_count) {
-		event = pool->oldest_free;
-		pool->oldest_free = event->next_free;
-		pool->free_count--;
-	}
-	pthread_mutex_unlock(&pool->lock);
+	if (pool->free_count <= QUARANTINE && pool->touched < EVENT_POOL_SIZE)
+		return take_untouched(pool);
+	if (!pool->free_count)
+		return NULL;
+
+	pool->oldest_free = event->next_free;
+	pool->free_count--;
 	return event;
 }
 
 void event_pool_give(struct event_pool *pool, struct event *event)
 {
-	pthread_mutex_lock(&pool->lock);
 	if (pool->free_count++)
 		pool->newest_free->next_free = event;
 	else
 		pool->oldest_free = event;
 	pool->newest_free = event;
-	pthread_mutex_unlock(&pool->lock);
 }

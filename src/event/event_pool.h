@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "hsakmt/hsakmttypes.h"
@@ -22,15 +22,12 @@ struct event {
 
 struct event_pool {
 	_Atomic(struct event *) array;
-	pthread_mutex_t lock;
 	uint32_t touched; /* those beyond have never been used */
 	uint32_t free_count;
 	struct event *oldest_free, *newest_free;
 };
 
-void event_pool_init(struct event_pool *pool);
-
-/* NULL if the pool is exhausted. */
+/* The caller serialises these two. NULL if the pool is exhausted. */
 struct event *event_pool_take(struct event_pool *pool);
 void event_pool_give(struct event_pool *pool, struct event *event);
 
