@@ -60,7 +60,7 @@ static int initialize_device(int fd, amdgpu_device_handle *handle)
 static int adopt_libdrm_device(struct drm_gpu *gpu)
 {
 	struct amdgpu_gpu_info info;
-	amdgpu_device_handle handle;
+	amdgpu_device_handle handle = NULL;
 	int err = initialize_device(gpu->fd, &handle);
 
 	if (err)
