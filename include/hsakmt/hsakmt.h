@@ -627,7 +627,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtDbgGetQueueData(void **data, HSAuint32 *n_entries,
  * suspended or resumed, 0 for other requests, or -1 with the cause in errno.
  *
  *   UNAVAILABLE        an event query found nothing pending
- *   INVALID_PARAMETER  one of @Queues is no live queue
+ *   INVALID_PARAMETER  one of @Queues is no live queue, or there are more than 1024
  *   NO_MEMORY          also when all watch points are taken
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtDebugTrapIoctl(struct kfd_ioctl_dbg_trap_args *arg,
