@@ -127,6 +127,10 @@ static int read_cpu(struct cache_survey *survey, uint32_t cpu, struct cache *cac
 	uint32_t covered = 0;
 	int err;
 
+	/* A further thread of a known core has no cache of its own. */
+	if (cpuset_has(&survey->covered[0], cpu))
+		return 0;
+
 	for (uint32_t index = 0; index < MAX_CACHES_PER_CPU; index++)
 		covered |= (uint32_t)cpuset_has(&survey->covered[index], cpu) << index;
 

@@ -63,39 +63,60 @@ static int reject(const struct visit *visit, const char *file, int err, const ch
 			     err == -EBADMSG ? "not a number" : strerror(-err), loser);
 }
 
+/* Where a group's reading stands. */
+struct batch {
+	const struct group *group;
+	int dir; /* its own, since each step of a path costs sysfs a lock; or -errno */
+	void *items;
+	uint32_t *used;
+};
+
+/* Appends the group's item number @index. */
+static int read_item(const struct visit *visit, const struct batch *batch, uint32_t index)
+{
+	const struct group *group = batch->group;
+	struct reader *reader = visit->reader;
+	void *item = (char *)batch->items + *batch->used * group->item_size;
+	/* A CPU node is of use without one of its links, and the GPUs need it. */
+	bool can_spare = group->is_links && !visit->node->gpu_id;
+	char name[32], file[64];
+	const char *bad = NULL;
+	int err = batch->dir;
+
+	snprintf(name, sizeof(name), "%u/properties", index);
+	if (err >= 0)
+		err = file_read(batch->dir, name, reader->text, sizeof(reader->text));
+	if (err == -EPERM && group->is_links)
+		return 0; /* it leads to a hidden GPU */
+	if (!err)
+		bad = group->parse(reader->text, item);
+	if (!err && !bad && group->is_links &&
+	    ((HsaIoLinkProperties *)item)->NodeFrom != visit->sysfs_id)
+		bad = "node_from";
+	if (!err && !bad) {
+		(*batch->used)++;
+		return 0;
+	}
+
+	snprintf(file, sizeof(file), "%s/%s", group->name, name);
+	err = reject(visit, file, err, bad, can_spare ? "link" : "node");
+	return err == LEFT_OUT && can_spare ? 0 : err;
+}
+
 /* Appends the group's @count items to the @used ones in @items. */
 static int read_group(const struct visit *visit, const struct group *group, uint32_t count,
 		      void *items, uint32_t *used)
 {
-	struct reader *reader = visit->reader;
-	/* A CPU node is of use without one of its links, and the GPUs need it. */
-	bool can_spare = group->is_links && !visit->node->gpu_id;
+	struct batch batch = { group, -ENOENT, items, used };
+	int err = 0;
 
-	for (uint32_t i = 0; i < count; i++) {
-		void *item = (char *)items + *used * group->item_size;
-		const char *bad = NULL;
-		char file[48];
-		int err;
-
-		snprintf(file, sizeof(file), "%s/%u/properties", group->name, i);
-		err = file_read(visit->dir, file, reader->text, sizeof(reader->text));
-		if (err == -EPERM && group->is_links)
-			continue; /* it leads to a hidden GPU */
-		if (!err)
-			bad = group->parse(reader->text, item);
-		if (!err && !bad && group->is_links &&
-		    ((HsaIoLinkProperties *)item)->NodeFrom != visit->sysfs_id)
-			bad = "node_from";
-		if (!err && !bad) {
-			(*used)++;
-			continue;
-		}
-
-		err = reject(visit, file, err, bad, can_spare ? "link" : "node");
-		if (err < 0 || !can_spare)
-			return err;
-	}
-	return 0;
+	if (count)
+		batch.dir = file_open_dir(visit->dir, group->name);
+	for (uint32_t i = 0; i < count && !err; i++)
+		err = read_item(visit, &batch, i);
+	if (batch.dir >= 0)
+		file_close(batch.dir);
+	return err;
 }
 
 static int read_groups(const struct visit *visit, const struct node_props *props)

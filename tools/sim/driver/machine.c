@@ -334,5 +334,8 @@ void sim_set_bookkeeping_only(void)
 	settings.bookkeeping_only = true;
 	if (settings.root)
 		machine_load();
+	/* Or else the first mapping between GPUs would pay for reading their links. */
+	for (unsigned int i = 0; i < machine.gpu_count; i++)
+		is_linked(machine.gpus[i], machine.gpus[i]);
 	driver_unlock();
 }
