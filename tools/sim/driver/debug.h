@@ -35,7 +35,7 @@ int debug_claim_gws(struct gpu *gpu, uint32_t queue_id);
 bool pc_sampling_is_due(const struct gpu *gpu);
 #define PC_SAMPLING_TRAP_ID 4
 
-/* Tells SMI listeners that a prefetch moves these bytes. Locations are GPU ids, or 0 for the host. */
+/* Tells SMI listeners that a prefetch moves these bytes. A location is a GPU id; 0 is the host. */
 void smi_report_migration(uint64_t address, uint64_t size, uint32_t from, uint32_t to);
 
 /* Tells them of a VM fault; debug_memory_fault() does this. */

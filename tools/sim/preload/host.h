@@ -17,16 +17,13 @@
 #include "driver/core.h"
 
 /* Memory comes first, because looking a function up may allocate. */
-#define HOST_FUNCTIONS(X)                                                                     \
-	X(mmap)                                                                               \
-	X(munmap)                                                                             \
-	X(mremap)                                                                             \
-	X(mprotect)                                                                           \
-	X(madvise) X(memfd_create) X(syscall) X(sysconf) X(open) X(openat) X(fopen) X(fclose) \
-		X(opendir) X(closedir) X(scandir) X(close) X(dup) X(dup2) X(dup3) X(fcntl)    \
-			X(ioctl) X(read) X(pread) X(lseek) X(fstat) X(fstatat) X(faccessat)   \
-				X(readlinkat) X(realpath) X(chdir) X(getxattr) X(lgetxattr)   \
-					X(ptrace)
+/* clang-format off */
+#define HOST_FUNCTIONS(X) \
+	X(mmap) X(munmap) X(mremap) X(mprotect) X(madvise) X(memfd_create) X(syscall) X(sysconf) \
+	X(open) X(openat) X(fopen) X(fclose) X(opendir) X(closedir) X(scandir) X(close) \
+	X(dup) X(dup2) X(dup3) X(fcntl) X(ioctl) X(read) X(pread) X(lseek) X(fstat) X(fstatat) \
+	X(faccessat) X(readlinkat) X(realpath) X(chdir) X(getxattr) X(lgetxattr) X(ptrace)
+/* clang-format on */
 
 #define HOST_MEMBER(name) __typeof__(name) *(name);
 
