@@ -8,8 +8,9 @@
 
 struct index {
 	struct brlock lock;
-	struct btree ranges;	      /* every object, by the start of its range */
-	struct rb_tree registrations; /* by the caller's addresses, which may overlap */
+	struct btree ranges; /* every object */
+	/* By the caller's addresses. An entry lists all that start there, from the shortest up. */
+	struct btree registrations;
 };
 
 /* Takes over the maker's reference. -EEXIST if the same memory is registered already. */
@@ -21,15 +22,5 @@ void index_remove(struct index *index, struct object *obj);
 /* Returns the object with a new reference, or NULL. */
 struct object *index_get(struct index *index, struct object_key key);
 
-/* With the lock held: the object whose range holds @address, or NULL. */
-static inline struct object *index_range_at(const struct index *index, uint64_t address)
-{
-	struct object *obj = btree_floor(&index->ranges, address);
-
-	return obj && address - obj->range.start < obj->range.size ? obj : NULL;
-}
-
-static inline struct object *registered_object(const struct interval *pages)
-{
-	return pages ? ((const struct registration *)pages)->object : NULL;
-}
+/* With the lock held: the object that holds @address, or NULL. Registrations come first. */
+struct object *index_holding(const struct index *index, uint64_t address);

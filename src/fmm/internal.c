@@ -17,8 +17,8 @@ static void adopt_orphan(struct fmm *fmm, struct object *obj)
 /* Only this file destroys internal objects, so the index's reference keeps an orphan alive. */
 static void free_or_adopt(struct fmm *fmm, const void *address)
 {
-	struct object *obj =
-		object_acquire(fmm, (struct object_key){ MATCH_WITHIN, (uintptr_t)address, 0 });
+	struct object *obj = object_acquire(
+		fmm, (struct object_key){ MATCH_WITHIN, .address = (uintptr_t)address });
 
 	if (!obj)
 		return;

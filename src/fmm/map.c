@@ -213,7 +213,7 @@ static int map_buffer(struct fmm *fmm, struct object *obj, const struct gpu_list
 	/* A registration may have several users, so none takes it away from a GPU. */
 	if (obj->kind == OBJECT_USERPTR) {
 		obj->registration->tallies[GPUS_MAPPED].calls++;
-		*gpu_address = obj->range.start + obj->registration->pages.start % page_size;
+		*gpu_address = obj->range.start + obj->registration->address % page_size;
 		return 0;
 	}
 	if (obj->range.aperture->kind == APERTURE_NO_CPU)
@@ -266,7 +266,7 @@ static int map_unknown(struct fmm *fmm, uint64_t address, uint64_t size,
 int fmm_map(struct fmm *fmm, const void *address, uint64_t size, const struct gpu_list *gpus,
 	    uint64_t *gpu_address)
 {
-	struct object_key key = { MATCH_START, (uintptr_t)address, size };
+	struct object_key key = { MATCH_START, .address = (uintptr_t)address, .size = size };
 	struct object *obj = object_acquire(fmm, key);
 	int err;
 

@@ -14,7 +14,6 @@
 
 #include "fmm/aperture.h"
 #include "fmm/fmm.h"
-#include "util/interval_tree.h"
 
 /* The driver cannot make a userptr buffer of 512 GiB, so such memory is made of several. */
 #define MAX_USERPTR_PIECE (512 * GIB - HUGE_PAGE)
@@ -43,8 +42,9 @@ struct tally {
 };
 
 struct registration {
-	struct interval pages; /* first, so that the two convert */
-	struct object *object;
+	uint64_t address;
+	uint64_t size;
+	struct object *longer;	 /* the next at this address; the index's lock protects it */
 	struct tally tallies[2]; /* by enum gpu_set */
 };
 
@@ -116,14 +116,15 @@ int object_publish(struct fmm *fmm, struct object *obj, int err, void **address)
 
 enum match {
 	MATCH_START,   /* a registration's address, or one in a range's first page */
-	MATCH_SIBLING, /* the shortest registration at the address that has at least the size */
+	MATCH_SIBLING, /* the registration at the address that follows @shorter, or the first */
 	MATCH_WITHIN,  /* any address of a range */
 };
 
 struct object_key {
 	enum match match;
 	uint64_t address;
-	uint64_t size; /* for MATCH_START: a registration's, or 0 for the shortest */
+	uint64_t size;		      /* for MATCH_START: a registration's, or 0 for the shortest */
+	const struct object *shorter; /* acquired */
 };
 
 /* Returns the live object for @key, locked and referenced, or NULL. */
@@ -132,7 +133,8 @@ void object_release(struct object *obj);
 
 static inline struct object *object_acquire_at(struct fmm *fmm, const void *address)
 {
-	return object_acquire(fmm, (struct object_key){ MATCH_START, (uintptr_t)address, 0 });
+	return object_acquire(fmm,
+			      (struct object_key){ MATCH_START, .address = (uintptr_t)address });
 }
 
 /* The caller has acquired @obj, and still releases it. After a failure it can be tried again. */

@@ -36,29 +36,17 @@ static bool describe(struct object *obj, HsaPointerInfo *info)
 	info->UserData = obj->user_data;
 
 	if (obj->kind == OBJECT_USERPTR) {
-		const struct interval *pages = &obj->registration->pages;
-
-		info->CPUAddress = (void *)pages->start;
-		info->GPUAddress += pages->start % page_size;
-		info->SizeInBytes = pages->end - pages->start;
+		info->CPUAddress = (void *)obj->registration->address;
+		info->GPUAddress += obj->registration->address % page_size;
+		info->SizeInBytes = obj->registration->size;
 	}
 	return true;
-}
-
-/* Registrations come first. Of those that start at @address, it is the one that calls find. */
-static struct object *find(const struct index *index, uint64_t address)
-{
-	struct interval *pages = interval_holding(&index->registrations, address);
-
-	if (pages && pages->start == address)
-		pages = interval_starting_at(&index->registrations, address, 0);
-	return pages ? registered_object(pages) : index_range_at(index, address);
 }
 
 int fmm_query(struct fmm *fmm, const void *address, HsaPointerInfo *info)
 {
 	pthread_mutex_t *slot = brlock_read_lock(&fmm->index.lock);
-	bool found = describe(find(&fmm->index, (uintptr_t)address), info);
+	bool found = describe(index_holding(&fmm->index, (uintptr_t)address), info);
 
 	pthread_mutex_unlock(slot);
 	return found ? 0 : -ENOENT;
@@ -124,7 +112,7 @@ static int return_page(const struct object *obj, uint64_t address)
 
 int fmm_swap_page(struct fmm *fmm, const void *address, bool to_private)
 {
-	struct object_key key = { MATCH_WITHIN, (uintptr_t)address, 0 };
+	struct object_key key = { MATCH_WITHIN, .address = (uintptr_t)address };
 	struct object *obj = object_acquire(fmm, key);
 	int err;
 

@@ -28,7 +28,8 @@ _Static_assert(sizeof(struct ipc_handle) == sizeof(HsaSharedMemoryHandle), "a wi
 
 static struct object *acquire_buffer(struct fmm *fmm, uint64_t address, uint64_t size)
 {
-	struct object *obj = object_acquire(fmm, (struct object_key){ MATCH_WITHIN, address, 0 });
+	struct object *obj =
+		object_acquire(fmm, (struct object_key){ MATCH_WITHIN, .address = address });
 
 	if (obj && (!obj->handles[0] || size > obj->range.start + obj->range.size - address)) {
 		object_release(obj);

@@ -60,8 +60,8 @@ static int register_as_userptr(struct fmm *fmm, const struct user_memory *memory
 		return object_publish(fmm, obj, -ENOMEM, &alias);
 
 	*obj->registration = (struct registration){
-		.pages = { .start = memory->address, .end = memory->address + memory->size },
-		.object = obj,
+		.address = memory->address,
+		.size = memory->size,
 		.tallies[GPUS_REGISTERED].calls = 1,
 	};
 	obj->flags = memory->flags;
@@ -124,7 +124,7 @@ static int register_again(struct fmm *fmm, struct object *obj, const struct gpu_
 int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlags flags,
 		 const struct gpu_list *gpus)
 {
-	struct object_key key = { MATCH_START, (uintptr_t)address, size };
+	struct object_key key = { MATCH_START, .address = (uintptr_t)address, .size = size };
 	struct user_memory memory = { .address = key.address, .size = size, .gpus = gpus };
 	struct object *obj;
 	int err;
@@ -159,12 +159,12 @@ static struct tally *tally_of(const struct object *obj, enum gpu_set what)
 /* Lists the registrations at @address through obj->next, locking them in order of size. */
 static struct object *acquire_siblings(struct fmm *fmm, uint64_t address, struct object *shortest)
 {
-	struct object_key key = { MATCH_SIBLING, address, 0 };
+	struct object_key key = { MATCH_SIBLING, .address = address };
 
 	if (!shortest)
 		shortest = object_acquire(fmm, key);
 	for (struct object *obj = shortest; obj; obj = obj->next) {
-		key.size = obj->registration->pages.end - address + 1;
+		key.shorter = obj;
 		obj->next = object_acquire(fmm, key);
 	}
 	return shortest;
@@ -234,7 +234,7 @@ static int balance(struct fmm *fmm, struct object *siblings, struct object *mean
 
 int userptr_undo(struct fmm *fmm, struct object *obj, uint64_t address, enum gpu_set what)
 {
-	uint64_t user_address = obj->registration->pages.start, alias = obj->range.start;
+	uint64_t user_address = obj->registration->address, alias = obj->range.start;
 	bool by_alias = address != user_address;
 	struct object *siblings, *meant = NULL;
 	int err;

@@ -4,42 +4,51 @@
 
 #include <string.h>
 
-#define HALF	   (BTREE_WIDTH / 2)
-#define CACHE_LINE 64
+#include "util/util.h"
 
-/* The last slot whose key is at most @key, or 0. Without branches, as they would be random. */
-static unsigned int slot_for(const struct btree_node *node, uint64_t key)
+#define CACHE_LINE	  64
+#define LEAST_AFTER_SPLIT (BTREE_WIDTH / 8)
+
+/* The last slot that starts at or below @address, or 0. Without branches, which would be random. */
+static unsigned int slot_for(const struct btree_node *node, uint64_t address)
 {
 	unsigned int slot = 0;
 
-	for (unsigned int step = HALF; step; step /= 2)
-		slot += node->keys[slot + step] <= key ? step : 0;
+#pragma GCC unroll 8
+	for (unsigned int step = BTREE_WIDTH / 2; step; step /= 2)
+		slot += node->starts[slot + step] <= address ? step : 0;
 	return slot;
 }
 
-void *btree_floor(const struct btree *tree, uint64_t key)
+/* Asks for all its cache lines at once, instead of one after the other as the search goes. */
+static inline __attribute__((always_inline)) void prefetch_array(const void *array)
+{
+	for (size_t offset = 0; offset <= BTREE_WIDTH * sizeof(uint64_t); offset += CACHE_LINE)
+		__builtin_prefetch((const char *)array + offset);
+}
+
+void *btree_floor(const struct btree *tree, uint64_t address)
 {
 	void *next = tree->root;
 
-	if (!next || key < tree->root->keys[0])
+	if (!next || address < tree->root->starts[0])
 		return NULL;
-	if (key == UINT64_MAX)
-		key--;
+	if (address == UINT64_MAX)
+		address--;
 
 	for (unsigned int level = tree->height; level; level--) {
 		const struct btree_node *node = next;
 
-		/* All its cache lines at once, instead of one after the other as the search goes.
-		 */
-		if (level == 1)
-			for (size_t offset = 0; offset < sizeof(*node); offset += CACHE_LINE)
-				__builtin_prefetch((const char *)node + offset);
-		next = node->slots[slot_for(node, key)];
+		if (level == 1) {
+			prefetch_array(node->starts);
+			prefetch_array(node->slots);
+		}
+		next = node->slots[slot_for(node, address)];
 	}
 	return next;
 }
 
-void *btree_above(const struct btree *tree, uint64_t key)
+void *btree_above(const struct btree *tree, uint64_t address)
 {
 	const struct btree_node *node = tree->root;
 	uint64_t least = UINT64_MAX;
@@ -47,15 +56,43 @@ void *btree_above(const struct btree *tree, uint64_t key)
 	for (unsigned int level = tree->height; level; level--) {
 		unsigned int slot = 0;
 
-		while (slot < node->count && node->keys[slot] <= key)
+		while (slot < node->count && node->starts[slot] <= address)
 			slot++;
 		if (slot < node->count)
-			least = node->keys[slot];
+			least = node->starts[slot];
 		if (!slot)
 			break;
 		node = node->slots[slot - 1];
 	}
 	return least == UINT64_MAX ? NULL : btree_floor(tree, least);
+}
+
+/* Only the first child tried can fail: the others start wholly below @address. */
+static void *last_holding(const struct btree_node *node, unsigned int level, uint64_t address)
+{
+	if (level == 1) {
+		prefetch_array(node->starts);
+		prefetch_array(node->ends);
+	}
+
+	for (unsigned int slot = slot_for(node, address) + 1; slot--;) {
+		void *found = node->slots[slot];
+
+		if (node->ends[slot] <= address)
+			continue;
+		if (level > 1)
+			found = last_holding(found, level - 1, address);
+		if (found)
+			return found;
+	}
+	return NULL;
+}
+
+void *btree_holding(const struct btree *tree, uint64_t address)
+{
+	if (!tree->root || address < tree->root->starts[0] || address == UINT64_MAX)
+		return NULL;
+	return last_holding(tree->root, tree->height, address);
 }
 
 bool btree_needs_spare(const struct btree *tree)
@@ -87,7 +124,7 @@ struct btree_node *btree_take_surplus(struct btree *tree)
 static void shorten(struct btree_node *node, unsigned int count)
 {
 	node->count = count;
-	memset(node->keys + count, 0xff, (BTREE_WIDTH - count) * sizeof(*node->keys));
+	memset(node->starts + count, 0xff, (BTREE_WIDTH - count) * sizeof(*node->starts));
 }
 
 static void move_slots(struct btree_node *to, unsigned int to_slot, const struct btree_node *from,
@@ -95,84 +132,112 @@ static void move_slots(struct btree_node *to, unsigned int to_slot, const struct
 {
 	unsigned int count = from->count - from_slot;
 
-	memmove(to->keys + to_slot, from->keys + from_slot, count * sizeof(*to->keys));
+	memmove(to->starts + to_slot, from->starts + from_slot, count * sizeof(*to->starts));
 	memmove(to->slots + to_slot, from->slots + from_slot, count * sizeof(*to->slots));
+	memmove(to->ends + to_slot, from->ends + from_slot, count * sizeof(*to->ends));
 }
 
-static void put(struct btree_node *node, unsigned int slot, uint64_t key, void *value)
+static void put(struct btree_node *node, unsigned int slot, uint64_t start, uint64_t end,
+		void *value)
 {
 	move_slots(node, slot + 1, node, slot);
-	node->keys[slot] = key;
+	node->starts[slot] = start;
 	node->slots[slot] = value;
+	node->ends[slot] = end;
 	node->count++;
 }
 
-static void add_root(struct btree *tree, uint64_t key, void *only_child)
+static uint64_t greatest_end(const struct btree_node *node)
+{
+	uint64_t end = 0;
+
+	for (unsigned int slot = 0; slot < node->count; slot++)
+		end = MAX(end, node->ends[slot]);
+	return end;
+}
+
+static void add_root(struct btree *tree, uint64_t start, uint64_t end, void *only_child)
 {
 	tree->root = take_spare(tree);
 	tree->height++;
 	shorten(tree->root, 0);
-	put(tree->root, 0, key, only_child);
+	put(tree->root, 0, start, end, only_child);
 }
 
-static void split_child(struct btree *tree, struct btree_node *parent, unsigned int slot)
+/* Addresses mostly come in order, so a split near the newcomer leaves nearly full nodes behind. */
+static void split_child(struct btree *tree, struct btree_node *parent, unsigned int slot,
+			uint64_t newcomer)
 {
 	struct btree_node *lower = parent->slots[slot], *upper = take_spare(tree);
+	unsigned int kept = MAX(slot_for(lower, newcomer), LEAST_AFTER_SPLIT);
 
-	move_slots(upper, 0, lower, HALF);
-	shorten(lower, HALF);
-	shorten(upper, HALF);
-	put(parent, slot + 1, upper->keys[0], upper);
+	kept = MIN(kept, BTREE_WIDTH - LEAST_AFTER_SPLIT);
+	move_slots(upper, 0, lower, kept);
+	shorten(lower, kept);
+	shorten(upper, BTREE_WIDTH - kept);
+	parent->ends[slot] = greatest_end(lower);
+	put(parent, slot + 1, upper->starts[0], greatest_end(upper), upper);
 }
 
-void btree_insert(struct btree *tree, uint64_t key, void *value)
+void btree_insert(struct btree *tree, uint64_t start, uint64_t end, void *value)
 {
-	struct btree_node *node;
+	struct btree_node *node = tree->root;
 	unsigned int slot;
 
-	if (!tree->root) {
-		add_root(tree, key, value);
+	if (!node) {
+		add_root(tree, start, end, value);
 		return;
 	}
-	if (tree->root->count == BTREE_WIDTH)
-		add_root(tree, tree->root->keys[0], tree->root);
+	if (node->count == BTREE_WIDTH)
+		add_root(tree, node->starts[0], greatest_end(node), node);
 
 	node = tree->root;
 	for (unsigned int level = tree->height; level > 1; level--) {
-		slot = slot_for(node, key);
+		slot = slot_for(node, start);
 		if (((struct btree_node *)node->slots[slot])->count == BTREE_WIDTH) {
-			split_child(tree, node, slot);
-			slot = slot_for(node, key);
+			split_child(tree, node, slot, start);
+			slot = slot_for(node, start);
 		}
-		if (key < node->keys[0])
-			node->keys[0] = key;
+		node->starts[slot] = MIN(node->starts[slot], start);
+		node->ends[slot] = MAX(node->ends[slot], end);
 		node = node->slots[slot];
 	}
-	slot = slot_for(node, key);
-	put(node, slot + (node->keys[slot] < key), key, value);
+	slot = slot_for(node, start);
+	put(node, slot + (node->starts[slot] < start), start, end, value);
 }
 
-static void remove_below(struct btree *tree, struct btree_node *node, unsigned int level,
-			 uint64_t key)
+/* Without a @value, it removes the range. */
+static void replace_below(struct btree *tree, struct btree_node *node, unsigned int level,
+			  uint64_t start, uint64_t end, void *value)
 {
-	unsigned int slot = slot_for(node, key);
+	unsigned int slot = slot_for(node, start);
 
 	if (level > 1) {
 		struct btree_node *child = node->slots[slot];
 
-		remove_below(tree, child, level - 1, key);
-		node->keys[slot] = child->keys[0];
+		replace_below(tree, child, level - 1, start, end, value);
+		node->starts[slot] = child->starts[0];
+		node->ends[slot] = greatest_end(child);
 		if (child->count)
 			return;
 		btree_add_spare(tree, child);
+	} else if (value) {
+		node->slots[slot] = value;
+		node->ends[slot] = end;
+		return;
 	}
 	move_slots(node, slot, node, slot + 1);
-	node->keys[--node->count] = UINT64_MAX;
+	node->starts[--node->count] = UINT64_MAX;
 }
 
-void btree_remove(struct btree *tree, uint64_t key)
+void btree_replace(struct btree *tree, uint64_t start, uint64_t end, void *value)
 {
-	remove_below(tree, tree->root, tree->height, key);
+	replace_below(tree, tree->root, tree->height, start, end, value);
+}
+
+void btree_remove(struct btree *tree, uint64_t start)
+{
+	btree_replace(tree, start, 0, NULL);
 
 	while (tree->root && tree->root->count < (tree->height > 1 ? 2 : 1)) {
 		struct btree_node *old = tree->root;

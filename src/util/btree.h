@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * An ordered map from addresses to pointers. Its keys lie close together, so a lookup misses the
- * cache a few times where a binary tree would miss it at most levels.
+ * A map from address ranges to pointers, ordered by start. Ranges may overlap, but no two start at
+ * one address. Their bounds lie close together, so a lookup misses the cache a few times where a
+ * binary tree would miss it at most levels.
  *
  * It calls no allocator, and so can be used under a leaf lock: the owner supplies spare nodes, and
  * takes back the surplus.
@@ -14,8 +15,9 @@
 #define BTREE_WIDTH 32
 
 struct btree_node {
-	uint64_t keys[BTREE_WIDTH]; /* the least key below each slot; UINT64_MAX if unused */
-	void *slots[BTREE_WIDTH];   /* values in a leaf, else nodes */
+	uint64_t starts[BTREE_WIDTH]; /* the least below each slot; UINT64_MAX if it is unused */
+	void *slots[BTREE_WIDTH];     /* values in a leaf, else nodes */
+	uint64_t ends[BTREE_WIDTH];   /* the greatest below each slot, exclusive */
 	unsigned int count;
 };
 
@@ -26,17 +28,21 @@ struct btree {
 	struct btree_node *spares;
 };
 
-/* The value of the greatest key up to @key, or NULL. */
-void *btree_floor(const struct btree *tree, uint64_t key);
+/* The value of the last range that starts at or below @address, or NULL. */
+void *btree_floor(const struct btree *tree, uint64_t address);
 
-/* The value of the least key past @key, or NULL. */
-void *btree_above(const struct btree *tree, uint64_t key);
+/* The value of the first range that starts past @address, or NULL. */
+void *btree_above(const struct btree *tree, uint64_t address);
 
-/* @key is new and below UINT64_MAX, and the tree needs no spare. */
-void btree_insert(struct btree *tree, uint64_t key, void *value);
+/* The value of the last range that holds @address, or NULL. */
+void *btree_holding(const struct btree *tree, uint64_t address);
 
-/* @key is in the tree. */
-void btree_remove(struct btree *tree, uint64_t key);
+/* @start is new and below UINT64_MAX, @value is not NULL, and the tree needs no spare. */
+void btree_insert(struct btree *tree, uint64_t start, uint64_t end, void *value);
+
+/* For these two, a range of the tree begins at @start. */
+void btree_replace(struct btree *tree, uint64_t start, uint64_t end, void *value);
+void btree_remove(struct btree *tree, uint64_t start);
 
 bool btree_needs_spare(const struct btree *tree);
 void btree_add_spare(struct btree *tree, struct btree_node *node);

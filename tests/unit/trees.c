@@ -7,7 +7,6 @@
 #include "support/random.h"
 #include "support/suite.h"
 #include "util/btree.h"
-#include "util/interval_tree.h"
 #include "util/va_heap.h"
 
 #define SEEDS 8
@@ -38,61 +37,6 @@ static void verify_tree(const struct rb_tree *tree, int expected_count)
 	verify_shape(tree->root, NULL, &count);
 	verify(count == expected_count);
 }
-
-#define INTERVALS 300
-
-static struct interval intervals[INTERVALS];
-
-static bool is_later(const struct interval *a, const struct interval *b)
-{
-	return a->start > b->start || (a->start == b->start && a->end > b->end);
-}
-
-static bool are_equal(const struct interval *a, const struct interval *b)
-{
-	return a && b ? !is_later(a, b) && !is_later(b, a) : a == b;
-}
-
-static void verify_interval_lookups(const struct rb_tree *tree, uint64_t address, uint64_t end)
-{
-	const struct interval *holding = NULL, *starting = NULL;
-
-	for (const struct interval *i = intervals; i < intervals + INTERVALS; i++) {
-		if (i->start <= address && address < i->end && (!holding || is_later(i, holding)))
-			holding = i;
-		if (i->end && i->start == address && i->end >= end &&
-		    (!starting || is_later(starting, i)))
-			starting = i;
-	}
-	verify(are_equal(interval_holding(tree, address), holding));
-	verify(are_equal(interval_starting_at(tree, address, end), starting));
-}
-
-START_TEST(interval_tree_matches_model)
-{
-	struct rb_tree tree = { NULL };
-	uint64_t random = _i;
-	int count = 0;
-
-	for (int step = 0; step < 10000; step++) {
-		struct interval *interval = &intervals[random_below(&random, INTERVALS)];
-		uint64_t address = random_below(&random, 1100);
-
-		if (interval->end) {
-			interval_remove(&tree, interval);
-			interval->end = 0;
-			count--;
-		} else {
-			interval->start = random_below(&random, 1000);
-			interval->end = interval->start + 1 + random_below(&random, 2U << _i);
-			interval_insert(&tree, interval);
-			count++;
-		}
-		verify_tree(&tree, count);
-		verify_interval_lookups(&tree, address, address + random_below(&random, 8));
-	}
-}
-END_TEST
 
 #define HEAP_PAGES 1024
 #define BLOCKS	   200
@@ -167,52 +111,65 @@ START_TEST(heap_matches_model)
 }
 END_TEST
 
-#define KEYS 5000
+#define STARTS 5000
 
-static bool present[KEYS];
+/* By start; 0 where the tree has no range. */
+static uint64_t ends[STARTS];
 
-/* Returns the number of values. */
-static int verify_btree(const struct btree_node *node, unsigned int level)
+/* Returns the number of values, and raises @end to the greatest below @node. */
+static int verify_btree(const struct btree_node *node, unsigned int level, uint64_t *end)
 {
 	int count = 0;
 
 	verify(node->count);
 	for (unsigned int i = 0; i < BTREE_WIDTH; i++) {
 		const struct btree_node *child = node->slots[i];
+		uint64_t below = 0;
 
 		if (i >= node->count) {
-			verify(node->keys[i] == UINT64_MAX);
+			verify(node->starts[i] == UINT64_MAX);
 			continue;
 		}
-		verify(!i || node->keys[i - 1] < node->keys[i]);
-		verify(level == 1 || node->keys[i] == child->keys[0]);
-		count += level == 1 ? 1 : verify_btree(child, level - 1);
+		verify(!i || node->starts[i - 1] < node->starts[i]);
+		verify(level == 1 || node->starts[i] == child->starts[0]);
+		count += level == 1 ? 1 : verify_btree(child, level - 1, &below);
+		verify(node->ends[i] == (level == 1 ? ends[node->starts[i]] : below));
+		*end = MAX(*end, node->ends[i]);
 	}
 	return count;
 }
 
-static void toggle(struct btree *tree, unsigned int key)
+/* An @end of 0 removes the range. Returns the change in their number. */
+static int set_range(struct btree *tree, unsigned int start, uint64_t end)
 {
-	while (btree_needs_spare(tree))
+	int change = (end != 0) - (ends[start] != 0);
+
+	while (change > 0 && btree_needs_spare(tree))
 		btree_add_spare(tree, calloc(1, sizeof(struct btree_node)));
-	if (present[key])
-		btree_remove(tree, key);
-	else
-		btree_insert(tree, key, &present[key]);
-	present[key] = !present[key];
+	if (change > 0)
+		btree_insert(tree, start, end, &ends[start]);
+	else if (change < 0)
+		btree_remove(tree, start);
+	else if (end)
+		btree_replace(tree, start, end, &ends[start]);
+	ends[start] = end;
 	free(btree_take_surplus(tree));
+	return change;
 }
 
-static void verify_btree_lookups(const struct btree *tree, int key)
+static void verify_btree_lookups(const struct btree *tree, int address)
 {
-	int floor = key, above = key + 1;
+	int floor = address, holding = address, above = address + 1;
 
-	while (floor >= 0 && !present[floor])
+	while (floor >= 0 && !ends[floor])
 		floor--;
-	while (above < KEYS && !present[above])
+	while (holding >= 0 && ends[holding] <= (uint64_t)address)
+		holding--;
+	while (above < STARTS && !ends[above])
 		above++;
-	verify(btree_floor(tree, key) == (floor >= 0 ? &present[floor] : NULL));
-	verify(btree_above(tree, key) == (above < KEYS ? &present[above] : NULL));
+	verify(btree_floor(tree, address) == (floor >= 0 ? &ends[floor] : NULL));
+	verify(btree_holding(tree, address) == (holding >= 0 ? &ends[holding] : NULL));
+	verify(btree_above(tree, address) == (above < STARTS ? &ends[above] : NULL));
 }
 
 START_TEST(btree_matches_model)
@@ -222,34 +179,36 @@ START_TEST(btree_matches_model)
 	unsigned int greatest_height = 0;
 	int count = 0;
 
-	/* Runs of neighbouring keys, up or down, fill and empty whole nodes. */
+	/* Runs of neighbours, up or down, fill and empty whole nodes. A few ranges span many. */
 	for (int run = 0; run < 300; run++) {
-		unsigned int key = random_below(&random, KEYS), stride = run % 2 ? 1 : KEYS - 1;
+		unsigned int start = random_below(&random, STARTS);
 		bool wanted = random_below(&random, 300) >= (unsigned int)run;
+		uint64_t end = 0;
 
 		for (int n = random_below(&random, 8U << _i); n >= 0; n--) {
-			key = (key + stride) % KEYS;
-			if (present[key] != wanted) {
-				toggle(&tree, key);
-				count += wanted ? 1 : -1;
-			}
-			verify_btree_lookups(&tree, random_below(&random, KEYS));
+			uint64_t longest = random_below(&random, 200) ? 3 : STARTS / 4;
+			uint64_t size = 1 + random_below(&random, longest);
+
+			start = (start + (run % 2 ? 1 : STARTS - 1)) % STARTS;
+			count += set_range(&tree, start, wanted ? start + size : 0);
+			verify_btree_lookups(&tree, random_below(&random, STARTS));
 		}
-		verify(count == (tree.root ? verify_btree(tree.root, tree.height) : 0));
+		verify(count == (tree.root ? verify_btree(tree.root, tree.height, &end) : 0));
 		greatest_height = MAX(greatest_height, tree.height);
 	}
-	ck_assert_uint_ge(greatest_height, 2);
+	ck_assert_uint_ge(greatest_height, _i < SEEDS / 2 ? 2 : 3);
 
-	if (!present[KEYS - 1])
-		toggle(&tree, KEYS - 1);
-	ck_assert_ptr_eq(btree_floor(&tree, UINT64_MAX), &present[KEYS - 1]);
+	set_range(&tree, STARTS - 1, UINT64_MAX);
+	ck_assert_ptr_eq(btree_floor(&tree, UINT64_MAX), &ends[STARTS - 1]);
+	ck_assert_ptr_eq(btree_holding(&tree, UINT64_MAX - 1), &ends[STARTS - 1]);
+	ck_assert_ptr_null(btree_holding(&tree, UINT64_MAX));
 	ck_assert_ptr_null(btree_above(&tree, UINT64_MAX));
 
-	for (unsigned int key = 0; key < KEYS; key++)
-		if (present[key])
-			toggle(&tree, key);
+	for (unsigned int start = 0; start < STARTS; start++)
+		set_range(&tree, start, 0);
 	ck_assert_ptr_null(tree.root);
 	ck_assert_ptr_null(btree_floor(&tree, 7));
+	ck_assert_ptr_null(btree_holding(&tree, 7));
 }
 END_TEST
 
@@ -258,7 +217,6 @@ Suite *test_suite(void)
 	Suite *suite = suite_create("trees");
 	TCase *tcase = add_case(suite, "models");
 
-	tcase_add_loop_test(tcase, interval_tree_matches_model, 0, SEEDS);
 	tcase_add_loop_test(tcase, heap_matches_model, 0, SEEDS);
 	tcase_add_loop_test(tcase, btree_matches_model, 0, SEEDS);
 	return suite;
