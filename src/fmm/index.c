@@ -7,6 +7,8 @@ static struct object *range_holding(const struct index *index, uint64_t address)
 {
 	struct object *obj = btree_floor(&index->ranges, address);
 
+	/* What a query copies may begin a cache line earlier. */
+	__builtin_prefetch(obj);
 	return obj && address - obj->range.start < obj->range.size ? obj : NULL;
 }
 

@@ -51,7 +51,7 @@ static void print_value(double value, const char *unit)
 {
 	if (isnan(value))
 		printf(" | fails");
-	else if (unit)
+	else if (unit && strcmp(unit, "ns") != 0)
 		printf(" | %.0f %s", value, unit);
 	else if (value < 1e3)
 		printf(" | %.0f ns", value);

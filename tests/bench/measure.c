@@ -71,6 +71,8 @@ unsigned long bench_repeats(unsigned long wanted)
 
 void bench_start(void)
 {
+	if (outcome->counting)
+		bench_expect(!ptrace(PTRACE_TRACEME, 0, 0, 0) && !raise(SIGSTOP), "ptrace");
 	sim_reset_calls();
 	outcome->running = true;
 	start_time = now();
@@ -115,8 +117,6 @@ static pid_t start_row(const struct row *row, const char *root, const char *libr
 	sim_set_bookkeeping_only();
 	thunk = dlopen(library, RTLD_NOW);
 	bench_expect(thunk, dlerror());
-	if (counting)
-		bench_expect(!ptrace(PTRACE_TRACEME, 0, 0, 0) && !raise(SIGSTOP), "ptrace");
 	row->run(row->parameter);
 	_exit(EXIT_SUCCESS);
 }
