@@ -1,11 +1,12 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.c os/model/*.c)
 list(FILTER sources EXCLUDE REGEX api/compat.c)
-file(GLOB compat CONFIGURE_DEPENDS api/compat.c)
 
 add_library(hsakmt-objects OBJECT ${sources})
 target_include_directories(hsakmt-objects PUBLIC .)
 target_link_libraries(hsakmt-objects PUBLIC PkgConfig::DRM PkgConfig::NUMA Threads::Threads
 	${CMAKE_DL_LIBS})
+# Every symbol is bound at load time, so a jump through the PLT would buy nothing.
+target_compile_options(hsakmt-objects PRIVATE -fno-plt)
 if(NOT HSAKMT_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
 	target_compile_options(hsakmt-objects PRIVATE -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
 endif()

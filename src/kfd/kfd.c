@@ -74,14 +74,8 @@ static const char *request_name(unsigned long request)
 	return "unknown";
 }
 
-int kfd_ioctl_poll(unsigned long request, void *args)
+__attribute__((cold)) static void report(unsigned long request, int result)
 {
-	int result;
-
-	do
-		result = backend->ioctl(request, args);
-	while (result == -EINTR);
-
 	if (result >= 0)
 		log_debug("ioctl %s = %d", request_name(request), result);
 	else
@@ -89,17 +83,29 @@ int kfd_ioctl_poll(unsigned long request, void *args)
 
 	if (result == -EBADF && kfd_is_inherited())
 		log_error("this process must call hsaKmtOpenKFD: the driver knows only its parent");
+}
+
+static int send_request(unsigned long request, void *args, int tries)
+{
+	int result;
+
+	do
+		result = backend->ioctl(request, args);
+	while (result == -EINTR || (result == -EAGAIN && --tries));
+
+	if (result < 0 || log_enabled(LOG_DEBUG))
+		report(request, result);
 	return result;
+}
+
+int kfd_ioctl_poll(unsigned long request, void *args)
+{
+	return send_request(request, args, 1);
 }
 
 int kfd_ioctl(unsigned long request, void *args)
 {
-	int result, tries = 0;
-
-	do
-		result = kfd_ioctl_poll(request, args);
-	while (result == -EAGAIN && ++tries < MAX_TRIES);
-	return result;
+	return send_request(request, args, MAX_TRIES);
 }
 
 int kfd_open(void)
