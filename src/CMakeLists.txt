@@ -7,6 +7,8 @@ target_link_libraries(hsakmt-objects PUBLIC PkgConfig::DRM PkgConfig::NUMA Threa
 	${CMAKE_DL_LIBS})
 # Every symbol is bound at load time, so a jump through the PLT would buy nothing.
 target_compile_options(hsakmt-objects PRIVATE -fno-plt)
+# Distributions turn LTO on. It loses .symver directives, and keeps the archive's symbols global.
+target_compile_options(hsakmt-objects PUBLIC -fno-lto)
 if(NOT HSAKMT_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
 	target_compile_options(hsakmt-objects PRIVATE -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
 endif()

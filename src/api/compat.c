@@ -10,14 +10,9 @@
 
 #if HSAKMT_1_LAYOUT < 70
 
-/* The attribute, unlike the directive, survives link-time optimisation. */
-#if __has_attribute(symver)
-#define EXPORT_OLD(function, name) __attribute__((visibility("default"), symver(#name "@HSAKMT_1")))
-#else
 #define EXPORT_OLD(function, name)                            \
 	__asm__(".symver " #function ", " #name "@HSAKMT_1"); \
 	__attribute__((visibility("default")))
-#endif
 
 /* Appends to @out the fields of @from, starting with @first and stopping before @end. */
 #define APPEND(out, from, first, end)                                             \
