@@ -118,7 +118,7 @@ static struct btree_node *take_spare(struct btree *tree)
 
 struct btree_node *btree_take_surplus(struct btree *tree)
 {
-	return tree->spare_count > 2 * tree->height + 2 ? take_spare(tree) : NULL;
+	return tree->spare_count > 3 * tree->height ? take_spare(tree) : NULL;
 }
 
 static void shorten(struct btree_node *node, unsigned int count)
