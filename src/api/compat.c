@@ -23,6 +23,8 @@
 
 static void write_node(void *out, HsaNodeProperties *node, uint32_t array_count)
 {
+	size_t padding = HSAKMT_1_LAYOUT < 56 ? sizeof(node->NumXcc) : 0;
+
 	/* Before 6.3, an override replaced the version. */
 	if (HSAKMT_1_LAYOUT < 63 && node->OverrideEngineId.Value) {
 		node->OverrideEngineId.ui32.uCode = node->EngineId.ui32.uCode;
@@ -42,8 +44,7 @@ static void write_node(void *out, HsaNodeProperties *node, uint32_t array_count)
 		out = APPEND_FIELD(out, node, NumXcc);
 	out = APPEND_FIELD(out, node, KFDGpuID);
 	out = APPEND_FIELD(out, node, FamilyID);
-	if (HSAKMT_1_LAYOUT < 56)
-		memset(out, 0, sizeof(node->NumXcc));
+	memset(out, 0, padding);
 }
 
 static void write_link(void *array, uint32_t index, const HsaIoLinkProperties *link)
@@ -70,7 +71,7 @@ HSAKMT_STATUS compat_node_properties(HSAuint32 node_id, void *out)
 	struct process *process = process_get();
 
 	/* The HIP of ROCm 5 aborts unless registered memory has another address on the GPU. */
-	if (HSAKMT_1_LAYOUT < 63 && process)
+	if (process && HSAKMT_1_LAYOUT < 63)
 		fmm_prefer_userptr(process->fmm);
 	if (out && !status)
 		write_node(out, &node, array_count);

@@ -19,17 +19,16 @@ static bool is_location(uint32_t type)
 static bool to_driver(const struct node_table *nodes, HSA_SVM_ATTRIBUTE given, bool setting,
 		      struct kfd_ioctl_svm_attribute *converted)
 {
+	bool nowhere = given.type == HSA_SVM_ATTR_PREFERRED_LOC && given.value == INVALID_NODEID;
 	const struct node *node;
 
 	*converted = (struct kfd_ioctl_svm_attribute){ given.type, given.value };
 	if (is_access(given.type))
 		node = node_get_gpu(nodes, given.value);
-	else if (!setting || !is_location(given.type))
-		return true;
-	else if (given.type == HSA_SVM_ATTR_PREFERRED_LOC && given.value == INVALID_NODEID)
-		return true;
-	else
+	else if (setting && is_location(given.type) && !nowhere)
 		node = node_get(nodes, given.value);
+	else
+		return true;
 
 	if (node)
 		converted->value = node->gpu_id;

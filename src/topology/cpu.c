@@ -111,7 +111,7 @@ static void name_node(struct node *node, const struct cpuinfo *info, uint32_t cp
 {
 	if (cpu == CPUSET_SIZE)
 		cpu = cpuset_next(&info->listed, 0);
-	if (cpu == CPUSET_SIZE || !info->cpus[cpu].name[0])
+	if (cpu == CPUSET_SIZE || !info->cpus || !info->cpus[cpu].name[0])
 		return;
 
 	set_marketing_name(&node->props, info->cpus[cpu].name);

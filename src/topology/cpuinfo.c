@@ -14,7 +14,7 @@ static inline const char *value_of(const char *line, const char *key)
 {
 	size_t length = strlen(key);
 
-	if ((*line | ' ') != *key || strncasecmp(line, key, length))
+	if ((*line | ' ') != *key || strncasecmp(line, key, length) != 0)
 		return NULL;
 	line += length;
 	scan_blanks(&line);

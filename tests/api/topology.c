@@ -189,13 +189,14 @@ static const struct heaps {
 START_TEST(heaps_follow_the_banks)
 {
 	const struct heaps *row = &heaps[_i];
-	HsaMemoryProperties banks[8], unused = { 0 };
+	HsaMemoryProperties banks[8], unused;
 
 	edit_machine(row->machine, row->driver);
 	set_property(NODE(0, "properties"), "local_mem_size", "1048576");
 	open_and_acquire();
 	ck_assert_uint_eq(node_properties(row->node).NumMemoryBanks, row->advertised);
 
+	memset(&unused, 0, sizeof(unused));
 	memset(banks, 0xff, sizeof(banks));
 	assert_ok(hsaKmtGetNodeMemoryProperties(row->node, ARRAY_SIZE(banks), banks));
 	for (uint32_t i = 0; i < row->used; i++) {

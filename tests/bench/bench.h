@@ -29,12 +29,12 @@ struct row {
 void bench_add(const struct row *rows, size_t count);
 
 /* The function of that name in the library being measured: KMT(OpenKFD)() */
-#define KMT(name)                                                                           \
-	({                                                                                  \
-		static _Atomic(__typeof__(&hsaKmt##name)) function;                         \
-		if (!function)                                                              \
-			function = (__typeof__(&hsaKmt##name))bench_symbol("hsaKmt" #name); \
-		function;                                                                   \
+#define KMT(name)                                                \
+	({                                                       \
+		static void *_Atomic function;                   \
+		if (!function)                                   \
+			function = bench_symbol("hsaKmt" #name); \
+		(__typeof__(&hsaKmt##name))function;             \
 	})
 
 void *bench_symbol(const char *name);

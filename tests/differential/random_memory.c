@@ -26,9 +26,9 @@ enum kind {
 };
 
 static struct slot {
-	enum kind kind;
 	char *address;
 	uint64_t size;
+	enum kind kind;
 	int registrations, maps;
 	unsigned int registered_gpus; /* bit N is node N + 1 */
 } slots[SLOTS];

@@ -20,3 +20,8 @@ install(TARGETS hsakmt-cli COMPONENT tools)
 install(PROGRAMS lsmod DESTINATION ${CMAKE_INSTALL_LIBDIR}/hsakmt/bin COMPONENT tools)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/hsakmt.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
 	COMPONENT tools)
+
+# The doctor's fences order writes for a GPU, which is no thread that the sanitizer would follow.
+if(HSAKMT_SANITIZE MATCHES thread AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+	target_compile_options(hsakmt-cli PRIVATE -Wno-tsan)
+endif()
