@@ -58,6 +58,9 @@ START_TEST(one_node_needs_no_binding)
 }
 END_TEST
 
+/* ThreadSanitizer leaves a program less than a terabyte of addresses in one piece. */
+#ifndef __SANITIZE_THREAD__
+
 static struct sim_objects at_start;
 
 /* Only the driver's books: nothing touches the terabyte that is registered. */
@@ -114,6 +117,7 @@ START_TEST(giant_userptr_is_made_of_pieces)
 	assert_no_leak(at_start);
 }
 END_TEST
+#endif
 
 Suite *test_suite(void)
 {
@@ -122,7 +126,6 @@ Suite *test_suite(void)
 
 	tcase_add_test(tcase, memory_is_bound_to_its_node);
 	tcase_add_test(tcase, one_node_needs_no_binding);
-	/* ThreadSanitizer leaves a program less than a terabyte of addresses in one piece. */
 #ifndef __SANITIZE_THREAD__
 	tcase_add_test(tcase, giant_userptr_is_made_of_pieces);
 #endif
