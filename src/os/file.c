@@ -10,16 +10,22 @@
 
 static int open_for_reading(int dir, const char *path, int flags)
 {
-	/* Without O_NONBLOCK, a FIFO in a model's topology would hang us. */
-	int fd = TEMP_FAILURE_RETRY(openat(dir, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | flags));
+	int fd;
 
+	/* Without O_NONBLOCK, a FIFO in a model's topology would hang us. */
+	do
+		fd = openat(dir, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | flags);
+	while (fd < 0 && errno == EINTR);
 	return fd < 0 ? -errno : fd;
 }
 
 static ssize_t read_some(int fd, char *buffer, size_t size)
 {
-	ssize_t got = TEMP_FAILURE_RETRY(read(fd, buffer, size));
+	ssize_t got;
 
+	do
+		got = read(fd, buffer, size);
+	while (got < 0 && errno == EINTR);
 	return got < 0 ? -errno : got;
 }
 
