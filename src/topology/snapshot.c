@@ -60,6 +60,12 @@ static int read_nodes(struct reader *reader)
 	int err = file_list(reader->root, "nodes", note_node, &sysfs_ids);
 	uint32_t room = cpuset_count(&sysfs_ids);
 
+	if (err == -ERANGE) {
+		finding_report(FINDING_DAMAGED_TOPOLOGY, NULL,
+			       "cannot read %s/nodes: there are more than %d", snapshot->root,
+			       MAX_NODES);
+		return -EIO;
+	}
 	if (err || !room)
 		return fail(snapshot->root, "nodes", err ? err : -ENODATA);
 

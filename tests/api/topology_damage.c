@@ -276,7 +276,7 @@ static const struct ruin {
 	{ MACHINE_TOPOLOGY, NULL, "topology/: No such file" },
 	{ MACHINE_TOPOLOGY "/nodes", NULL, "nodes: No such file" },
 	{ MACHINE_TOPOLOGY "/nodes", MACHINE_TOPOLOGY "/nodes/README", "nodes: No data" },
-	{ NODE(2, ""), NODE(1152, "gpu_id"), "nodes: Numerical result out of range" },
+	{ NODE(2, ""), NODE(1152, "gpu_id"), "nodes: there are more than 1152" },
 };
 
 START_TEST(open_fails_without_a_list_of_nodes)
