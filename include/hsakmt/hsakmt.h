@@ -299,9 +299,9 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtUnmapMemoryToGPU(void *MemoryAddress);
  */
 
 /*
- * Applies @nattr attributes, at most 2044, to a page-aligned range of the process's own memory.
- * Those that name a place or a GPU hold a node id; a preferred place may be INVALID_NODEID, for
- * none.
+ * Applies @nattr attributes, at most 2044 (1020 on POWER), to a page-aligned range of the process's
+ * own memory. Those that name a place or a GPU hold a node id; a preferred place may be
+ * INVALID_NODEID, for none.
  *
  *   ERROR  the driver refused an attribute, or the range is not ordinary memory
  */

@@ -261,7 +261,8 @@ START_TEST(refused_svm_falls_back_to_userptr)
 }
 END_TEST
 
-#if HSAKMT_1_LAYOUT < 63
+/* musl has no symbol versions. */
+#if HSAKMT_1_LAYOUT < 63 && defined(__GLIBC__)
 START_TEST(old_clients_get_userptrs_first)
 {
 	__typeof__(&hsaKmtGetNodeProperties) old_query =
@@ -307,13 +308,14 @@ END_TEST
 
 START_TEST(svm_attributes_fit_the_request)
 {
+	const uint32_t most = _IOC_SIZEBITS == 13 ? 1020 : 2044;
 	static HSA_SVM_ATTRIBUTE many[2045];
 
 	for (size_t i = 0; i < ARRAY_SIZE(many); i++)
 		many[i] = (HSA_SVM_ATTRIBUTE){ HSA_SVM_ATTR_GRANULARITY, i % 10 };
-	assert_ok(hsaKmtSVMSetAttr(pages, PAGE, 2044, many));
-	ck_assert_uint_eq(only_svm_range().granularity, 2043 % 10);
-	assert_status(hsaKmtSVMSetAttr(pages, PAGE, 2045, many), INVALID_PARAMETER);
+	assert_ok(hsaKmtSVMSetAttr(pages, PAGE, most, many));
+	ck_assert_uint_eq(only_svm_range().granularity, (most - 1) % 10);
+	assert_status(hsaKmtSVMSetAttr(pages, PAGE, most + 1, many), INVALID_PARAMETER);
 	assert_status(hsaKmtSVMGetAttr(pages, PAGE, ~0U, many), INVALID_PARAMETER);
 }
 END_TEST
@@ -352,7 +354,7 @@ Suite *test_suite(void)
 	tcase_add_checked_fixture(svm, start_with_svm, NULL);
 	tcase_add_test(svm, svm_needs_no_object);
 	tcase_add_test(svm, refused_svm_falls_back_to_userptr);
-#if HSAKMT_1_LAYOUT < 63
+#if HSAKMT_1_LAYOUT < 63 && defined(__GLIBC__)
 	tcase_add_test(svm, old_clients_get_userptrs_first);
 #endif
 	tcase_add_test(svm, svm_attributes_name_nodes);

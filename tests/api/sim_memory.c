@@ -288,7 +288,7 @@ START_TEST(a_debugger_reaches_vram_that_the_program_cannot)
 		ck_assert_ptr_eq(mmap(hidden, PAGE, PROT_NONE, MAP_PRIVATE | MAP_FIXED,
 				      raw.render_nodes[0], buffer.mmap_offset),
 				 hidden);
-		ptrace(PTRACE_TRACEME, 0, NULL, NULL);
+		assert_done(ptrace(PTRACE_TRACEME, 0, NULL, NULL));
 		raise(SIGSTOP);
 		_exit(raw_peek(0, GPU_ADDRESS));
 	}

@@ -207,6 +207,19 @@ START_TEST(pages_can_be_larger)
 }
 END_TEST
 
+static void close_each_from(int lowest)
+{
+	for (int fd = lowest; fd < 1024; fd++)
+		close(fd);
+}
+
+static void (*const closers[])(int lowest) = {
+	close_each_from,
+#ifdef __GLIBC__
+	closefrom,
+#endif
+};
+
 START_TEST(closing_every_descriptor_spares_the_buffers)
 {
 	raw_start(NULL, NULL);
@@ -214,10 +227,7 @@ START_TEST(closing_every_descriptor_spares_the_buffers)
 	raw_buffer buffer = raw_alloc(0, 0, PAGE, MEMORY(GTT));
 
 	ck_assert_int_eq(dup2(raw.kfd, 500), 500);
-	if (_i)
-		closefrom(500);
-	for (int fd = 500; fd < 1024 && !_i; fd++)
-		close(fd);
+	closers[_i](500);
 	ck_assert_uint_eq(sim_live_objects().descriptors, 3);
 	ck_assert_uint_eq(*(uint32_t *)raw_view(&buffer), 0);
 }
@@ -272,7 +282,7 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, cpus_are_the_machines);
 	tcase_add_test(tcase, memory_binds_to_the_machines_nodes);
 	add_table_test(tcase, pages_can_be_larger, page_sizes);
-	tcase_add_loop_test(tcase, closing_every_descriptor_spares_the_buffers, 0, 2);
+	add_table_test(tcase, closing_every_descriptor_spares_the_buffers, closers);
 	tcase_add_test(tcase, the_machine_and_its_devices_survive_exec);
 	return suite;
 }

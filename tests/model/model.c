@@ -246,7 +246,7 @@ END_TEST
 
 START_TEST(what_a_model_cannot_do_gives_a_status)
 {
-	static char outside[PAGE];
+	_Alignas(PAGE) char outside[PAGE];
 	HsaQueueResource queue = { 0 };
 	void *ring, *memory;
 	int fd;
@@ -327,7 +327,7 @@ static const struct {
 	const char *name, *value, *words;
 } bad_variables[] = {
 	{ "HSA_MODEL_LIB", "", "HSA_MODEL_LIB names no library" },
-	{ "HSA_MODEL_LIB", "/nonexistent/model.so", "cannot be loaded: /nonexistent/model.so" },
+	{ "HSA_MODEL_LIB", "/nonexistent/model.so", "/nonexistent/model.so: " },
 	{ "HSA_MODEL_LIB", "libm.so.6", "is no model" },
 	{ "HSA_MODEL_TOPOLOGY", "/nonexistent", "no topology: /nonexistent/nodes" },
 	{ "HSA_MODEL_MEMFILE", "/nonexistent/memory", "HSA_MODEL_MEMFILE=/nonexistent/memory" },

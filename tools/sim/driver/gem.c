@@ -114,7 +114,8 @@ static int create(void *data)
 	if (in.domain_flags & ~CREATE_FLAGS || !in.bo_size)
 		return -EINVAL;
 	if (in.domains & ~MEMORY_DOMAINS) {
-		driver_report("GEM_CREATE in the domains 0x%llx is not modelled", in.domains);
+		driver_report("GEM_CREATE in the domains 0x%llx is not modelled",
+			      (unsigned long long)in.domains);
 		return -EINVAL;
 	}
 

@@ -169,3 +169,12 @@ sim_syscall(long number, long a, long b, long c, long d, long e, long f)
 	return host.syscall(number, a, b, c, d, e, f);
 }
 EXPORT(sim_syscall, syscall);
+
+#ifndef __GLIBC__
+/* With another libc, libnuma has the system call instruction in this one. */
+static long numa_mbind(long address, long size, int mode, long nodes, long max_node, int flags)
+{
+	return sim_syscall(SYS_mbind, address, size, mode, nodes, max_node, flags);
+}
+EXPORT(numa_mbind, mbind);
+#endif
