@@ -2,7 +2,9 @@
 /*
  * Compiles random expressions for the host and for the GPU, and compares their values.
  * ISA_TEST_SEED picks another set. Each build's files stay in a directory: read the GPU's code
- * before blaming the interpreter, since a few seeds find faults in the compiler.
+ * before blaming the interpreter, since about one seed in seven finds a fault in LLVM 19. It
+ * narrows unsigned divisions of sign-extended values, loses the upper half of x | ~(u64)u32, and
+ * counts 32 bits for the trailing zeros of a reversed byte or short.
  */
 #include <dlfcn.h>
 #include <inttypes.h>
