@@ -323,11 +323,18 @@ static void expect_refusal(const char *words)
 	ck_assert_int_eq(model->devices, 0);
 }
 
+#ifdef __GLIBC__
+#define LOADERS_WORDS ""
+#else
+#define LOADERS_WORDS "Error loading shared library "
+#endif
+
 static const struct {
 	const char *name, *value, *words;
 } bad_variables[] = {
 	{ "HSA_MODEL_LIB", "", "HSA_MODEL_LIB names no library" },
-	{ "HSA_MODEL_LIB", "/nonexistent/model.so", "/nonexistent/model.so: " },
+	{ "HSA_MODEL_LIB", "/nonexistent/model.so",
+	  "cannot be loaded: " LOADERS_WORDS "/nonexistent/model.so" },
 	{ "HSA_MODEL_LIB", "libm.so.6", "is no model" },
 	{ "HSA_MODEL_TOPOLOGY", "/nonexistent", "no topology: /nonexistent/nodes" },
 	{ "HSA_MODEL_MEMFILE", "/nonexistent/memory", "HSA_MODEL_MEMFILE=/nonexistent/memory" },
