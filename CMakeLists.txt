@@ -34,6 +34,10 @@ add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-stri
 	-Wstrict-prototypes -Wmissing-prototypes -Wno-unused-parameter
 	-fstack-protector-strong -fstack-clash-protection)
 add_link_options(LINKER:-z,relro,-z,now,-z,noexecstack)
+# Undoes any -fno-plt in CFLAGS: on POWER, thread-local variables crash without the linker's stub.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES ^ppc64)
+	add_compile_options(-fplt)
+endif()
 if(HSAKMT_WERROR)
 	add_compile_options(-Werror)
 endif()

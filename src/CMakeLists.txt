@@ -5,8 +5,7 @@ add_library(hsakmt-objects OBJECT ${sources})
 target_include_directories(hsakmt-objects PUBLIC .)
 target_link_libraries(hsakmt-objects PUBLIC PkgConfig::DRM PkgConfig::NUMA Threads::Threads
 	${CMAKE_DL_LIBS})
-# Every symbol is bound at load time, so a jump through the PLT buys nothing. On POWER, though,
-# thread-local variables need the linker's stub.
+# Every symbol is bound at load time, so a jump through the PLT buys nothing.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 	target_compile_options(hsakmt-objects PRIVATE -fno-plt)
 endif()
