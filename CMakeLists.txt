@@ -56,7 +56,7 @@ include_directories(include)
 
 add_subdirectory(src)
 if(HSAKMT_BUILD_TOOLS)
-	add_subdirectory(tools/sim/machines)
+	add_subdirectory(tools/sim/machine)
 	add_subdirectory(tools/sim)
 	add_subdirectory(tools/hsakmt)
 endif()
