@@ -19,11 +19,14 @@
  *    3  SMI events               11  save areas in SVM ranges    15  GEM_VA on compute VMs
  *    5  SVM                      12  dma-buf export              16  contiguous VRAM
  *    7  checkpoint and restore   13  the debugger                17  choice of SDMA engine
- *    9  available memory         14  event ages
+ *    9  available memory         14  event ages                  18  process flags
+ *
+ *   19  secondary contexts       21  LDS range exceptions        23  profiler control
+ *   20  expert scheduling traps  22  metadata rings
  */
 
 #define KFD_IOCTL_MAJOR_VERSION 1
-#define KFD_IOCTL_MINOR_VERSION 17
+#define KFD_IOCTL_MINOR_VERSION 23
 
 struct kfd_ioctl_get_version_args {
 	__u32 major_version; /* out */
@@ -64,7 +67,10 @@ struct kfd_ioctl_create_queue_args {
 	__u32 ctx_save_restore_size; /* of one XCC, without the debugger's part */
 	__u32 ctl_stack_size;
 	__u32 sdma_engine_id; /* for KFD_IOC_QUEUE_TYPE_SDMA_BY_ENG_ID */
-	__u32 pad;
+	union {
+		__u32 metadata_ring_size; /* 0 or a power of two; it follows an AQL ring */
+		__u32 pad;		  /* its name before version 1.22 */
+	};
 };
 
 struct kfd_ioctl_destroy_queue_args {
@@ -132,7 +138,8 @@ struct kfd_context_save_area_header {
 #define KFD_IOC_CACHE_POLICY_NONCOHERENT 1
 
 /* For misc_process_flag */
-#define ENABLE_MFMA_HIGH_PRECISION (1 << 0)
+#define KFD_PROC_FLAG_MFMA_HIGH_PRECISION (1 << 0)
+#define ENABLE_MFMA_HIGH_PRECISION	  KFD_PROC_FLAG_MFMA_HIGH_PRECISION
 
 struct kfd_ioctl_set_memory_policy_args {
 	__u64 alternate_aperture_base;
@@ -502,6 +509,8 @@ enum kfd_smi_event {
 	KFD_SMI_EVENT_THERMAL_THROTTLE = 2,
 	KFD_SMI_EVENT_GPU_PRE_RESET = 3,
 	KFD_SMI_EVENT_GPU_POST_RESET = 4,
+	KFD_SMI_EVENT_PROCESS_START = 12,
+	KFD_SMI_EVENT_PROCESS_END = 13,
 };
 
 #define KFD_SMI_EVENT_MASK_FROM_INDEX(i) (1ULL << ((i)-1))
@@ -558,6 +567,8 @@ enum kfd_dbg_trap_address_watch_mode {
 
 enum kfd_dbg_trap_flags {
 	KFD_DBG_TRAP_FLAG_SINGLE_MEM_OP = 1,
+	KFD_DBG_TRAP_FLAG_SINGLE_ALU_OP = 2,
+	KFD_DBG_TRAP_FLAG_LDS_OUT_OF_ADDR_RANGE = 4,
 };
 
 /* The word after EC_ says what raises the exception: a queue, a device or the process. */
@@ -656,6 +667,7 @@ struct kfd_queue_snapshot_entry {
 	__u32 reserved;
 };
 
+/* Newer drivers know more members, and fill only as many as the caller's entry_size holds. */
 struct kfd_dbg_device_info_entry {
 	__u64 exception_status;
 	__u64 lds_base;
@@ -931,6 +943,72 @@ struct kfd_ioctl_pc_sample_args {
 };
 
 /*
+ * Profiler control
+ */
+
+#define KFD_IOC_PROFILER_VERSION_NUM 1
+
+enum kfd_profiler_ops {
+	KFD_IOC_PROFILER_PMC = 0,
+	KFD_IOC_PROFILER_VERSION = 2,
+	KFD_IOC_PROFILER_PTL_CONTROL = 3,
+};
+
+/* Takes or returns a GPU's performance counters. It needs CAP_PERFMON. */
+struct kfd_ioctl_pmc_settings {
+	__u32 gpu_id;
+	__u32 lock;
+	__u32 perfcount_enable; /* count on all of the GPU's queues */
+};
+
+/* Switches the limiter of a GPU's peak throughput. */
+struct kfd_ioctl_ptl_control {
+	__u32 gpu_id;
+	__u32 enable;
+};
+
+struct kfd_ioctl_profiler_args {
+	__u32 op; /* enum kfd_profiler_ops; selects the union member */
+	union {
+		struct kfd_ioctl_pmc_settings pmc;
+		struct kfd_ioctl_ptl_control ptl;
+		__u32 version; /* out */
+	};
+};
+
+/*
+ * Transfers between a file and a buffer
+ */
+
+enum kfd_ais_ops {
+	KFD_IOC_AIS_READ = 1, /* from the file */
+	KFD_IOC_AIS_WRITE = 2,
+};
+
+struct kfd_ais_in_args {
+	__u64 handle;
+	__u64 handle_offset; /* into the buffer */
+	__s64 file_offset;
+	__u64 size;
+	__u32 op; /* enum kfd_ais_ops */
+	__s32 fd;
+};
+
+struct kfd_ais_out_args {
+	__u64 size_copied;
+	__s32 status; /* 0 or a negative errno */
+	__s32 pad;
+};
+
+/* The answer overwrites the request. */
+struct kfd_ioctl_ais_args {
+	union {
+		struct kfd_ais_in_args in;
+		struct kfd_ais_out_args out;
+	};
+};
+
+/*
  * Checkpoint and restore
  */
 
@@ -1028,15 +1106,18 @@ struct kfd_criu_bo_bucket {
 #define AMDKFD_IOC_EXPORT_DMABUF     AMDKFD_IOWR(0x24, struct kfd_ioctl_export_dmabuf_args)
 #define AMDKFD_IOC_RUNTIME_ENABLE    AMDKFD_IOWR(0x25, struct kfd_ioctl_runtime_enable_args)
 #define AMDKFD_IOC_DBG_TRAP	     AMDKFD_IOWR(0x26, struct kfd_ioctl_dbg_trap_args)
+#define AMDKFD_IOC_CREATE_PROCESS    AMDKFD_IO(0x27)
+#define AMDKFD_IOC_PROFILER	     AMDKFD_IOWR(0x28, struct kfd_ioctl_profiler_args)
 #define AMDKFD_IOC_IPC_IMPORT_HANDLE AMDKFD_IOWR(0x80, struct kfd_ioctl_ipc_import_handle_args)
 #define AMDKFD_IOC_IPC_EXPORT_HANDLE AMDKFD_IOWR(0x81, struct kfd_ioctl_ipc_export_handle_args)
 #define AMDKFD_IOC_CROSS_MEMORY_COPY AMDKFD_IOWR(0x83, struct kfd_ioctl_cross_memory_copy_args)
 #define AMDKFD_IOC_RLC_SPM	     AMDKFD_IOWR(0x84, struct kfd_ioctl_spm_args)
 #define AMDKFD_IOC_PC_SAMPLE	     AMDKFD_IOWR(0x85, struct kfd_ioctl_pc_sample_args)
+#define AMDKFD_IOC_AIS_OP	     AMDKFD_IOWR(0x87, struct kfd_ioctl_ais_args)
 
 #define AMDKFD_COMMAND_START   0x01
-#define AMDKFD_COMMAND_END     0x27
+#define AMDKFD_COMMAND_END     0x29
 #define AMDKFD_COMMAND_START_2 0x80
-#define AMDKFD_COMMAND_END_2   0x86
+#define AMDKFD_COMMAND_END_2   0x88
 
 #endif

@@ -58,11 +58,11 @@ int ioctl_run(const struct ioctl_handler *handler, unsigned long request, uint64
 static bool real_driver_has(unsigned int number)
 {
 	unsigned int end = settings.version == DRIVER_1_11 ? _IOC_NR(AMDKFD_IOC_EXPORT_DMABUF)
-							   : AMDKFD_COMMAND_END;
+							   : _IOC_NR(AMDKFD_IOC_CREATE_PROCESS);
 
 	if (number < AMDKFD_COMMAND_START_2)
 		return number >= AMDKFD_COMMAND_START && number < end;
-	return settings.version == DRIVER_DKMS && number < AMDKFD_COMMAND_END_2;
+	return settings.version == DRIVER_DKMS && number <= _IOC_NR(AMDKFD_IOC_PC_SAMPLE);
 }
 
 int kfd_ioctl(struct open_file *file, unsigned long request, uint64_t argument)
