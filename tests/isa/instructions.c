@@ -220,6 +220,37 @@ START_TEST(each_lane_gets_its_own_value)
 }
 END_TEST
 
+/* The buffer has 12 bytes, and memory holds 1 to 4 there. */
+static const struct {
+	uint32_t offset;
+	uint32_t loaded[4];
+	uint32_t stored[4];
+} buffer_ends[] = {
+	{ 0, { 1, 2, 3, 0 }, { 5, 6, 7, 4 } },
+	{ 8, { 3, 0, 0, 0 }, { 1, 2, 5, 4 } },
+	{ 12, { 0, 0, 0, 0 }, { 1, 2, 3, 4 } },
+	{ -4, { 0, 0, 0, 0 }, { 1, 2, 3, 4 } },
+};
+
+START_TEST(each_dword_of_a_buffer_access_is_checked_alone)
+{
+	char code[512];
+
+	snprintf(code, sizeof(code),
+		 BUFFER(0, 12) "v_mov_b32 v4, %#x; v_mov_b32 v3, v4; v_mov_b32 v2, 0;"
+			       ".irp i, 8, 9, 10, 11; v_mov_b32 v\\i, \\i - 3; .endr;"
+			       "buffer_load_dwordx4 v[4:7], v4, s[8:11], 0 offen;"
+			       "buffer_store_dwordx4 v[8:11], v3, s[8:11], 0 offen;"
+			       "global_store_dwordx4 v2, v[4:7], s[6:7] offset:16",
+		 buffer_ends[_i].offset);
+	for (int i = 0; i < 4; i++)
+		rig.memory.data[SPARE_DATA + i] = i + 1;
+	rig_run_fragment(ISA_GFX90A, code);
+	ck_assert_mem_eq(&rig.memory.data[SPARE_DATA], buffer_ends[_i].stored, 16);
+	ck_assert_mem_eq(&rig.memory.data[SPARE_DATA + 4], buffer_ends[_i].loaded, 16);
+}
+END_TEST
+
 START_TEST(one_number_can_mean_two_opcodes)
 {
 	rig_run_fragment(ISA_GFX900, V2(4.0) "v_mul_legacy_f32 v1, 0.5, v2");
@@ -237,6 +268,7 @@ Suite *test_suite(void)
 
 	add_table_test(tcase, every_lane_gets_the_same_value, uniform);
 	add_table_test(tcase, each_lane_gets_its_own_value, varying);
+	add_table_test(tcase, each_dword_of_a_buffer_access_is_checked_alone, buffer_ends);
 	tcase_add_test(tcase, one_number_can_mean_two_opcodes);
 	return suite;
 }

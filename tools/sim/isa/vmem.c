@@ -66,7 +66,8 @@ static bool is_in_buffer(const struct buffer_resource *buffer, const struct inst
 	return offset + inst->op->bytes <= buffer->records;
 }
 
-static void place_buffer(struct wave *wave, const struct instruction *inst, struct places *places)
+static void place_buffer(struct wave *wave, const struct instruction *inst, unsigned int skip,
+			 struct places *places)
 {
 	struct buffer_resource buffer = wave_buffer_resource(wave, inst->base);
 	uint64_t base = buffer.base + (uint32_t)wave_scalar(wave, inst->scalar_offset, TYPE_U32, 0);
@@ -78,7 +79,9 @@ static void place_buffer(struct wave *wave, const struct instruction *inst, stru
 	for_each_lane(lane, wave_exec(wave)) {
 		uint32_t index =
 			(inst->has_index ? indices[lane] : 0) + (buffer.adds_lane ? lane : 0);
-		uint32_t offset = (inst->has_offset ? offsets[lane] : 0) + inst->offset;
+		uint64_t offset = (uint64_t)(uint32_t)((inst->has_offset ? offsets[lane] : 0) +
+						       inst->offset) +
+				  skip;
 		uint32_t column = buffer.swizzled ? index & (buffer.index_stride - 1) : 0;
 
 		places->address[lane] =
@@ -87,6 +90,25 @@ static void place_buffer(struct wave *wave, const struct instruction *inst, stru
 		if (!is_in_buffer(&buffer, inst, index, offset))
 			places->out_of_range |= 1ULL << lane;
 	}
+}
+
+/* Each dword has a range check of its own. A load may overwrite its address, so places come first.
+ */
+static enum step access_by_dword(struct wave *wave, const struct instruction *inst)
+{
+	struct instruction part = *inst;
+	struct opcode op = *inst->op;
+	unsigned int dwords = op.bytes / 4;
+	struct places places[4] = { 0 };
+	enum step step = STEP_NEXT;
+
+	op.bytes = 4;
+	part.op = &op;
+	for (unsigned int i = 0; i < dwords; i++)
+		place_buffer(wave, &part, 4 * i, &places[i]);
+	for (unsigned int i = 0; i < dwords && step == STEP_NEXT; i++, part.dst++, part.data[0]++)
+		step = wave_access(wave, &part, &places[i]);
+	return step;
 }
 
 static enum step vector_access(struct wave *wave, const struct instruction *inst)
@@ -102,7 +124,9 @@ static enum step vector_access(struct wave *wave, const struct instruction *inst
 	else if (inst->format == FORMAT_SCRATCH)
 		place_scratch(wave, inst, &places);
 	else
-		place_buffer(wave, inst, &places);
+		place_buffer(wave, inst, 0, &places);
+	if (places.out_of_range && inst->op->bytes > 4 && !opcode_is_atomic(inst->op))
+		return access_by_dword(wave, inst);
 	return wave_access(wave, inst, &places);
 }
 
