@@ -259,6 +259,30 @@ START_TEST(a_bad_access_is_a_fault_that_stops_the_gpus_queues)
 }
 END_TEST
 
+START_TEST(an_indirect_buffer_needs_the_right_to_execute)
+{
+	uint32_t event = create_event(KFD_IOC_EVENT_MEMORY);
+	struct queue queue = create(_i ? AQL_QUEUE : PM4_QUEUE);
+	uint32_t *buffers[] = { raw_shared(PAGE, MEMORY(EXECUTABLE)), raw_writable(PAGE) };
+	struct kfd_hsa_memory_exception_data fault;
+
+	capture_stderr();
+	for (int i = 0; i < 2; i++) {
+		const uint32_t write[] = { PM4_WRITE(memory + i, 1) };
+
+		memcpy(buffers[i], write, sizeof(write));
+		if (_i)
+			submit(&queue, 1 << 16, PM4(0x3f, 4), ADDRESS(buffers[i]),
+			       ARRAY_SIZE(write));
+		else
+			submit(&queue, PM4(0x3f, 4), ADDRESS(buffers[i]), ARRAY_SIZE(write));
+	}
+	fault = wait_for(event).memory_exception_data;
+	ck_assert(fault.failure.NoExecute && fault.va == (uintptr_t)buffers[1]);
+	ck_assert(memory[0] == 1 && memory[1] == 0);
+}
+END_TEST
+
 static const struct refusal {
 	const char *machine;
 	uint32_t type;
@@ -330,6 +354,7 @@ Suite *test_suite(void)
 	tcase_add_test(gfx90a, aql_barriers_wait);
 	tcase_add_test(gfx90a, aql_waits_for_a_header);
 	tcase_add_loop_test(gfx90a, a_bad_access_is_a_fault_that_stops_the_gpus_queues, 0, 2);
+	tcase_add_loop_test(gfx90a, an_indirect_buffer_needs_the_right_to_execute, 0, 2);
 	tcase_add_test(gfx90a, an_idle_engine_seldom_wakes);
 
 	tcase_add_loop_test(others, sdma_copies_a_window, 0, 2);

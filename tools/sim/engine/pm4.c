@@ -203,6 +203,7 @@ bool pm4_enter_indirect(struct ring *ring, const uint32_t words[4])
 		.base = (uint64_t)bits(words[2], 0, 16) << 32 | (words[1] & ~3U),
 		.length = length,
 		.end = length,
+		.is_code = true,
 	};
 	return true;
 }

@@ -100,18 +100,24 @@ static void *reach_word(struct ring *ring, uint64_t address, unsigned int access
 	return reach(ring, address & ~(width - 1), access, &width);
 }
 
-bool ring_read(struct ring *ring, uint64_t address, void *data, size_t size)
+static bool read_as(struct ring *ring, uint64_t address, void *data, size_t size,
+		    unsigned int access)
 {
 	for (uint64_t done = 0, piece; done < size; done += piece) {
 		const void *source;
 
 		piece = size - done;
-		source = reach(ring, address + done, VM_READ, &piece);
+		source = reach(ring, address + done, access, &piece);
 		if (!source)
 			return false;
 		memcpy((char *)data + done, source, piece);
 	}
 	return true;
+}
+
+bool ring_read(struct ring *ring, uint64_t address, void *data, size_t size)
+{
+	return read_as(ring, address, data, size, VM_READ);
 }
 
 bool ring_load(struct ring *ring, uint64_t address, size_t width, uint64_t *value)
@@ -265,9 +271,10 @@ bool packet_read(struct ring *ring, const struct packet *packet, uint32_t first,
 	const struct stream *stream = packet->stream;
 	uint64_t start = (stream->at + first) % stream->length;
 	uint64_t straight = smaller(count, stream->length - start);
+	unsigned int access = stream->is_code ? VM_READ | VM_EXECUTE : VM_READ;
 
-	return ring_read(ring, stream->base + start * 4, words, straight * 4) &&
-	       ring_read(ring, stream->base, words + straight, (count - straight) * 4);
+	return read_as(ring, stream->base + start * 4, words, straight * 4, access) &&
+	       read_as(ring, stream->base, words + straight, (count - straight) * 4, access);
 }
 
 bool packet_fetch(struct ring *ring, struct stream *stream, struct packet *packet)

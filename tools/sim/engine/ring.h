@@ -25,6 +25,7 @@ struct stream {
 	uint64_t length; /* positions wrap at this */
 	uint64_t at;
 	uint64_t end;
+	bool is_code; /* fetching from it needs the right to execute */
 };
 
 /* The start of a PM4 or SDMA packet; only a payload is ever longer. */
