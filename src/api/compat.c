@@ -72,7 +72,11 @@ HSAKMT_STATUS compat_node_properties(HSAuint32 node_id, void *out)
 
 	/* The HIP of ROCm 5 aborts unless registered memory has another address on the GPU. */
 	if (process && HSAKMT_1_LAYOUT < 63)
-		fmm_prefer_userptr(process->fmm);
+		fmm_adopt_habits(process->fmm, (struct fmm_habits){
+						       .always_executable = true,
+						       .userptr_first = true,
+						       .registers_allocations = true,
+					       });
 	if (out && !status)
 		write_node(out, &node, array_count);
 	return api_reply("hsaKmtGetNodeProperties@HSAKMT_1", status);

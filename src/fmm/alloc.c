@@ -72,6 +72,14 @@ static void plan_host(struct fmm *fmm, struct plan *plan)
 		plan->node = node_get(nodes, 0);
 }
 
+static uint32_t driver_flags(struct fmm *fmm, const struct plan *plan)
+{
+	HsaMemFlags flags = plan->flags;
+
+	flags.ui32.ExecuteAccess |= fmm->always_executable;
+	return flags_to_driver(flags, plan->source == SOURCE_VRAM, fmm->config->disable_cache);
+}
+
 static int fill_plain(struct object *obj, const struct plan *plan)
 {
 	int prot = PROT_READ | (plan->flags.ui32.ReadOnly ? 0 : PROT_WRITE) |
@@ -84,8 +92,7 @@ static int fill_plain(struct object *obj, const struct plan *plan)
 static int fill_paged(struct fmm *fmm, struct object *obj, const struct plan *plan)
 {
 	struct kfd_buffer buffer = {
-		.flags = flags_to_driver(plan->flags, false, fmm->config->disable_cache) |
-			 KFD_IOC_ALLOC_MEM_FLAGS_USERPTR,
+		.flags = driver_flags(fmm, plan) | KFD_IOC_ALLOC_MEM_FLAGS_USERPTR,
 		.cpu_address = obj->range.start,
 	};
 	int err = range_map_pages(&obj->range, plan->size, PROT_READ | PROT_WRITE, -1);
@@ -99,8 +106,7 @@ static int fill_resident(struct fmm *fmm, struct object *obj, const struct plan 
 {
 	bool vram = plan->source == SOURCE_VRAM, accessible = plan->flags.ui32.HostAccess;
 	struct kfd_buffer buffer = {
-		.flags = flags_to_driver(plan->flags, vram, fmm->config->disable_cache) |
-			 (vram ? 0 : KFD_IOC_ALLOC_MEM_FLAGS_GTT),
+		.flags = driver_flags(fmm, plan) | (vram ? 0 : KFD_IOC_ALLOC_MEM_FLAGS_GTT),
 	};
 	int err = object_alloc_buffer(fmm, obj, &buffer);
 

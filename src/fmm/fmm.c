@@ -58,6 +58,16 @@ int fmm_attach(struct fmm *fmm, const struct node_table *nodes, const struct con
 	return err;
 }
 
+void fmm_adopt_habits(struct fmm *fmm, struct fmm_habits habits)
+{
+	if (habits.always_executable)
+		fmm->always_executable = true;
+	if (habits.userptr_first)
+		fmm->userptr_first = true;
+	if (habits.registers_allocations)
+		fmm->registers_allocations = true;
+}
+
 void fmm_forget_parent(struct fmm *fmm)
 {
 	if (fmm->reservation.size)

@@ -18,9 +18,18 @@ struct fmm *fmm_create(uint32_t gpu_slots);
 /* Binds each GPU's address space and, the first time, lays out the apertures. */
 int fmm_attach(struct fmm *fmm, const struct node_table *nodes, const struct config *config);
 
-/* A GPU whose page cannot be mapped goes without. */
+/* Gives each GPU its page, which then lasts. A GPU whose page cannot be mapped goes without. */
 void fmm_map_mmio(struct fmm *fmm);
-void fmm_unmap_mmio(struct fmm *fmm);
+
+/* What clients of older thunks rely on. */
+struct fmm_habits {
+	bool always_executable;	    /* whatever an allocation's flags say */
+	bool userptr_first;	    /* registrations become SVM ranges only if that fails */
+	bool registers_allocations; /* the library's own memory may be registered too */
+};
+
+/* A process may hold several clients, so a habit once adopted stays. This needs no mutex. */
+void fmm_adopt_habits(struct fmm *fmm, struct fmm_habits habits);
 
 /* In a forked child: gives up the parent's reserved addresses. Safe in a fork handler. */
 void fmm_forget_parent(struct fmm *fmm);
@@ -65,9 +74,6 @@ struct gpu_list {
 
 /* Whether unknown addresses are left to the driver's SVM ranges. */
 bool fmm_uses_svm(struct fmm *fmm);
-
-/* From now on, registrations become SVM ranges only if the driver refuses them as userptrs. */
-void fmm_prefer_userptr(struct fmm *fmm);
 
 /* -EEXIST for the library's own memory, -EALREADY if it is registered to other GPUs. */
 int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlags flags,

@@ -189,26 +189,17 @@ void fmm_map_mmio(struct fmm *fmm)
 {
 	const struct node_table *nodes = fmm->nodes;
 
+	free_orphans(fmm);
 	for (uint32_t i = 0; i < nodes->gpu_count; i++) {
 		const struct node *gpu = nodes->gpus[i];
 		int err;
 
-		if (!node_shares_addresses(nodes, gpu))
+		if (fmm->gpus[gpu->slot].mmio || !node_shares_addresses(nodes, gpu))
 			continue;
 		err = map_registers(fmm, gpu, KFD_IOC_ALLOC_MEM_FLAGS_MMIO_REMAP, page_size, 0,
 				    &fmm->gpus[gpu->slot].mmio);
 		if (err)
 			log_warning("node %u has no MMIO page: %s", gpu->id, strerror(-err));
-	}
-}
-
-void fmm_unmap_mmio(struct fmm *fmm)
-{
-	free_orphans(fmm);
-	for (struct fmm_gpu *gpu = fmm->gpus; gpu < fmm->gpus + fmm->gpu_slots; gpu++) {
-		if (gpu->mmio)
-			free_or_adopt(fmm, gpu->mmio);
-		gpu->mmio = NULL;
 	}
 }
 

@@ -40,7 +40,7 @@ static uint64_t gpu_alignment(const struct node *gpu)
 
 static bool has_private_aperture(const struct node *gpu)
 {
-	return gpu->apertures.gpuvm_limit >= CANONICAL_END;
+	return gpu->apertures.gpuvm_base >= CANONICAL_END;
 }
 
 /* Its end is 0 if no GPU shares any. */

@@ -16,7 +16,7 @@ struct fmm {
 	struct index index;
 	_Atomic(const struct node_table *) nodes;
 	const struct config *config;
-	atomic_bool prefers_userptr;
+	atomic_bool always_executable, userptr_first, registers_allocations;
 
 	/* GPU memory comes from these two: both are @shared, or both are parts of @reservation. */
 	struct aperture *coarse;

@@ -80,14 +80,9 @@ static int register_as_userptr(struct fmm *fmm, const struct user_memory *memory
 	return object_publish(fmm, obj, err, &alias);
 }
 
-void fmm_prefer_userptr(struct fmm *fmm)
-{
-	fmm->prefers_userptr = true;
-}
-
 static int register_anew(struct fmm *fmm, const struct user_memory *memory)
 {
-	bool has_svm = fmm_uses_svm(fmm), svm_first = !fmm->prefers_userptr;
+	bool has_svm = fmm_uses_svm(fmm), svm_first = !fmm->userptr_first;
 	int err;
 
 	if (memory->size > MAX_RANGE_SIZE)
@@ -104,7 +99,7 @@ static int register_anew(struct fmm *fmm, const struct user_memory *memory)
 static int register_again(struct fmm *fmm, struct object *obj, const struct gpu_list *gpus)
 {
 	if (obj->kind != OBJECT_USERPTR)
-		return -EEXIST;
+		return fmm->registers_allocations ? 0 : -EEXIST;
 
 	if (obj->gpu_counts[GPUS_REGISTERED]) {
 		if (gpus->count != obj->gpu_counts[GPUS_REGISTERED])
@@ -277,7 +272,7 @@ int fmm_deregister(struct fmm *fmm, const void *address)
 	if (obj->kind == OBJECT_DMABUF || obj->kind == OBJECT_IPC)
 		err = unmap_and_destroy(fmm, obj);
 	else
-		err = obj->kind == OBJECT_HOST ? 0 : -ENOENT;
+		err = obj->kind == OBJECT_HOST || fmm->registers_allocations ? 0 : -ENOENT;
 	object_release(obj);
 	return err;
 }

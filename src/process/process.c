@@ -224,7 +224,6 @@ void process_release(void)
 	lock_after_any_clone();
 	if (state && !kfd_is_inherited()) {
 		queues_trim(&state->queues);
-		fmm_unmap_mmio(state->fmm);
 		state->acquired = false;
 	}
 	process_unlock();

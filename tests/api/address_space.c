@@ -186,7 +186,7 @@ START_TEST(fixed_address_is_honoured_or_refused)
 }
 END_TEST
 
-START_TEST(mmio_page_lasts_while_acquired)
+START_TEST(mmio_page_outlives_a_release)
 {
 	HsaSystemProperties system;
 	void *page;
@@ -198,25 +198,30 @@ START_TEST(mmio_page_lasts_while_acquired)
 	ck_assert_uint_eq(mapped_gpus(page), 1);
 	assert_status(hsaKmtFreeMemory(page, PAGE), ERROR);
 
+	/* ROCr flushes through the page, whoever else in the process releases the properties. */
 	assert_ok(hsaKmtReleaseSystemProperties());
-	ck_assert_uint_eq(sim_live_objects().buffers, 0);
-	ck_assert_str_eq(cpu_access(page), "");
-
-	sim_fail(SIM_IOCTL, AMDKFD_IOC_MAP_MEMORY_TO_GPU, 1, ENOMEM);
+	ck_assert_str_eq(cpu_access(page), "rw-s");
 	assert_ok(hsaKmtAcquireSystemProperties(&system));
-	ck_assert_uint_eq(heap(HSA_HEAPTYPE_MMIO_REMAP).SizeInBytes, 0);
-	ck_assert_uint_eq(sim_live_objects().buffers, 0);
+	ck_assert_ptr_eq((void *)heap(HSA_HEAPTYPE_MMIO_REMAP).VirtualBaseAddress, page);
+	ck_assert_uint_eq(sim_live_objects().buffers, 1);
 }
 END_TEST
 
-START_TEST(refused_mmio_page_is_freed_later)
+START_TEST(refused_mmio_page_is_freed_and_tried_again)
 {
-	start("gfx90a", "1.17");
+	HsaSystemProperties system;
+
+	use_machine("gfx90a", "1.17");
+	sim_fail(SIM_IOCTL, AMDKFD_IOC_MAP_MEMORY_TO_GPU, 1, ENOMEM);
 	sim_fail(SIM_IOCTL, AMDKFD_IOC_FREE_MEMORY_OF_GPU, 1, EIO);
-	assert_ok(hsaKmtReleaseSystemProperties());
+	open_and_acquire();
+	ck_assert_uint_eq(heap(HSA_HEAPTYPE_MMIO_REMAP).SizeInBytes, 0);
 	ck_assert_uint_eq(sim_live_objects().buffers, 1);
+
 	assert_ok(hsaKmtReleaseSystemProperties());
-	ck_assert_uint_eq(sim_live_objects().buffers, 0);
+	assert_ok(hsaKmtAcquireSystemProperties(&system));
+	ck_assert_uint_eq(heap(HSA_HEAPTYPE_MMIO_REMAP).SizeInBytes, PAGE);
+	ck_assert_uint_eq(sim_live_objects().buffers, 1);
 }
 END_TEST
 
@@ -362,8 +367,8 @@ Suite *test_suite(void)
 	tcase_add_loop_test(tcase, buffers_have_guards, 0, 3);
 	tcase_add_loop_test(tcase, foreign_mappings_are_never_replaced, 0, 2);
 	tcase_add_loop_test(tcase, fixed_address_is_honoured_or_refused, 0, 2);
-	tcase_add_test(tcase, mmio_page_lasts_while_acquired);
-	tcase_add_test(tcase, refused_mmio_page_is_freed_later);
+	tcase_add_test(tcase, mmio_page_outlives_a_release);
+	tcase_add_test(tcase, refused_mmio_page_is_freed_and_tried_again);
 	tcase_add_loop_test(tcase, policy_follows_the_environment, 0, 2);
 	tcase_add_test(tcase, kaveri_takes_a_policy);
 	tcase_add_loop_test(tcase, old_apu_vram_is_relative_to_its_aperture, 0, 2);
