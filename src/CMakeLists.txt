@@ -1,5 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS */*.c os/model/*.c)
-list(FILTER sources EXCLUDE REGEX api/compat.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+list(FILTER sources EXCLUDE REGEX "/(api/compat|(dtif|virtio)/[^/]*)\\.c$")
 
 add_library(hsakmt-objects OBJECT ${sources})
 target_include_directories(hsakmt-objects PUBLIC .)

@@ -40,15 +40,12 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRuntimeEnable(void *rDebug, bool setupTtmp)
 {
 	struct process *process = process_get();
 	HSAKMT_STATUS status = acquire_and_check_support(process);
-	uint32_t capabilities;
 	int err;
 
 	if (status)
 		return reply(status);
 
-	err = kfd_runtime_enable((uintptr_t)rDebug, setupTtmp, &capabilities);
-	if (!err)
-		process->runtime_capabilities = capabilities;
+	err = runtime_enable(&process->runtime, (uintptr_t)rDebug, setupTtmp);
 	return reply(err == -EBUSY ? HSAKMT_STATUS_UNAVAILABLE : debug_status(err));
 }
 
@@ -73,7 +70,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtGetRuntimeCapabilities(HSAuint32 *caps_mask)
 	if (!caps_mask)
 		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
 
-	*caps_mask = process->runtime_capabilities;
+	*caps_mask = process->runtime.capabilities;
 	return reply(HSAKMT_STATUS_SUCCESS);
 }
 
@@ -160,9 +157,13 @@ static HSAKMT_STATUS translate_queues(struct process *process,
 	if ((count && !ids) || count > KFD_MAX_QUEUES)
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 
-	for (uint32_t i = 0; i < count; i++)
-		if (queue_driver_id(&process->queues, queues[i], &ids[i]))
+	for (uint32_t i = 0; i < count; i++) {
+		struct queue_view view;
+
+		if (queue_view(&process->queues, queues[i], &view))
 			return HSAKMT_STATUS_INVALID_PARAMETER;
+		ids[i] = view.driver_id;
+	}
 	return HSAKMT_STATUS_SUCCESS;
 }
 

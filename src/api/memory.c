@@ -114,7 +114,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtSetMemoryPolicy(HSAuint32 Node, HSAuint32 DefaultP
 		return reply(HSAKMT_STATUS_INVALID_NODE_UNIT);
 
 	/* On other GPUs, coherent allocations depend on the policy that the library has set. */
-	if (node->gfx != GFX_KAVERI)
+	if (!node->traits.has_settable_cache_policy)
 		return reply(HSAKMT_STATUS_NOT_IMPLEMENTED);
 	if (!is_policy(DefaultPolicy) || !is_policy(AlternatePolicy) ||
 	    !is_aligned(policy.alternate_base | policy.alternate_size, page_size))

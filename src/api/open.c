@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "api/api.h"
 
+#include "model/backend.h"
+
 HSAKMT_STATUS HSAKMTAPI hsaKmtOpenKFD(void)
 {
 	int err = process_open();

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "api/api.h"
 
-#include "kfd/profile.h"
+#include "pc_sampling/pc_sampling.h"
 
 static HSAKMT_STATUS sampling_status(int err)
 {
@@ -23,23 +23,13 @@ static HSAKMT_STATUS sampling_status(int err)
 	}
 }
 
-/* The version cannot tell: mainline has reached the same numbers without the ioctl. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingSupport(void)
 {
 	const struct process *process = process_get();
-	const struct node_table *nodes;
-	uint32_t count = 0;
-	int err;
 
 	if (!process)
 		return reply(STATUS_NOT_OPEN);
-
-	nodes = process->nodes;
-	err = kfd_sampling_methods(nodes->gpu_count ? nodes->gpus[0]->gpu_id : 0, NULL, &count);
-	/* A refusal that concerns this GPU or this moment still shows that the driver has it. */
-	if (err == -EOPNOTSUPP || err == -EBUSY || err == -ENOSPC)
-		err = 0;
-	return reply(status_of_optional(err));
+	return reply(status_of_optional(pc_sampling_probe(process->nodes)));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingQueryCapabilities(HSAuint32 NodeId, void *sample_info,
@@ -74,7 +64,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingCreate(HSAuint32 node_id, HsaPcSamplingI
 }
 
 static HSAKMT_STATUS control(HSAuint32 node_id, HsaPcSamplingTraceId trace_id,
-			     enum kfd_ioctl_pc_sample_op op)
+			     int (*operation)(const struct node *gpu, uint32_t trace_id))
 {
 	struct process *process;
 	const struct node *gpu;
@@ -84,26 +74,22 @@ static HSAKMT_STATUS control(HSAuint32 node_id, HsaPcSamplingTraceId trace_id,
 		return status;
 	if (!trace_id)
 		return HSAKMT_STATUS_INVALID_HANDLE;
-	return sampling_status(kfd_sampling_control(gpu->gpu_id, trace_id, op));
+	return sampling_status(operation(gpu, trace_id));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingDestroy(HSAuint32 NodeId, HsaPcSamplingTraceId traceId)
 {
-	HSAKMT_STATUS status = control(NodeId, traceId, KFD_IOCTL_PCS_OP_STOP);
-
-	if (status == HSAKMT_STATUS_SUCCESS || status == HSAKMT_STATUS_KERNEL_ALREADY_OPENED)
-		status = control(NodeId, traceId, KFD_IOCTL_PCS_OP_DESTROY);
-	return reply(status);
+	return reply(control(NodeId, traceId, pc_sampling_destroy));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingStart(HSAuint32 NodeId, HsaPcSamplingTraceId traceId)
 {
-	HSAKMT_STATUS status = control(NodeId, traceId, KFD_IOCTL_PCS_OP_START);
+	HSAKMT_STATUS status = control(NodeId, traceId, pc_sampling_start);
 
 	return reply(status == HSAKMT_STATUS_NO_MEMORY ? HSAKMT_STATUS_OUT_OF_RESOURCES : status);
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingStop(HSAuint32 NodeId, HsaPcSamplingTraceId traceId)
 {
-	return reply(control(NodeId, traceId, KFD_IOCTL_PCS_OP_STOP));
+	return reply(control(NodeId, traceId, pc_sampling_stop));
 }

@@ -2,7 +2,7 @@
 /* Performance counters. */
 #include "api/api.h"
 
-#include "debug/trace.h"
+#include "counters/trace.h"
 
 static HSAKMT_STATUS counter_status(int err)
 {

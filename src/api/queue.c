@@ -4,9 +4,9 @@
 static HSAKMT_STATUS queue_status(int err)
 {
 	switch (err) {
-	case -EBADR:
+	case -ERR_NO_SUCH_QUEUE:
 		return HSAKMT_STATUS_INVALID_PARAMETER;
-	case -ENOBUFS:
+	case -ENOMEM:
 		return HSAKMT_STATUS_NO_MEMORY;
 	case -EOPNOTSUPP:
 		return HSAKMT_STATUS_NOT_SUPPORTED;
@@ -51,9 +51,11 @@ static bool translate_ring(HSAuint32 percentage, HSA_QUEUE_PRIORITY priority, vo
 
 static HSAKMT_STATUS create(HSAuint32 node_id, HSA_QUEUE_TYPE type, HSAuint32 percentage,
 			    HSA_QUEUE_PRIORITY priority, HSAuint32 sdma_engine, void *address,
-			    HSAuint64 size, HsaEvent *event, HsaQueueResource *resource)
+			    HSAuint64 size, HSAuint64 metadata_size, HsaEvent *event,
+			    HsaQueueResource *resource)
 {
-	struct queue_request request = { .sdma_engine = sdma_engine };
+	struct queue_request request = { .sdma_engine = sdma_engine,
+					 .metadata_size = metadata_size };
 	struct process *process;
 	HSAKMT_STATUS status = api_gpu(node_id, &process, &request.gpu);
 
@@ -62,6 +64,11 @@ static HSAKMT_STATUS create(HSAuint32 node_id, HSA_QUEUE_TYPE type, HSAuint32 pe
 	if (!resource || !translate_type(type, &request.type) ||
 	    !translate_ring(percentage, priority, address, size, &request.ring))
 		return HSAKMT_STATUS_INVALID_PARAMETER;
+	if (metadata_size && (metadata_size < page_size || metadata_size > UINT32_MAX ||
+			      !is_power_of_two(metadata_size)))
+		return HSAKMT_STATUS_INVALID_PARAMETER;
+	if (metadata_size && !kfd_has(KFD_METADATA_RING))
+		return HSAKMT_STATUS_NOT_SUPPORTED;
 	if (event && event_driver_id(&process->events, event, &request.error_event_id))
 		return HSAKMT_STATUS_INVALID_HANDLE;
 
@@ -78,7 +85,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtCreateQueue(HSAuint32 NodeId, HSA_QUEUE_TYPE Type,
 	if (Type == HSA_QUEUE_SDMA_BY_ENG_ID)
 		return reply(HSAKMT_STATUS_ERROR);
 	return reply(create(NodeId, Type, QueuePercentage, Priority, 0, QueueAddress,
-			    QueueSizeInBytes, Event, QueueResource));
+			    QueueSizeInBytes, 0, Event, QueueResource));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtCreateQueueExt(HSAuint32 NodeId, HSA_QUEUE_TYPE Type,
@@ -88,7 +95,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtCreateQueueExt(HSAuint32 NodeId, HSA_QUEUE_TYPE Ty
 					     HsaQueueResource *QueueResource)
 {
 	return reply(create(NodeId, Type, QueuePercentage, Priority, SdmaEngineId, QueueAddress,
-			    QueueSizeInBytes, Event, QueueResource));
+			    QueueSizeInBytes, 0, Event, QueueResource));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtUpdateQueue(HSA_QUEUEID QueueId, HSAuint32 QueuePercentage,

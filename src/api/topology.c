@@ -80,10 +80,9 @@ static bool describe_heap(const struct query *query, enum fmm_heap heap, HsaMemo
 		return false;
 	if (heap == FMM_HEAP_LDS)
 		size = gpu->props.LDSSizeInKB * KIB;
-	/* Every later GPU has its VRAM among the driver's banks. */
 	if (heap == FMM_HEAP_PRIVATE) {
 		size = gpu->props.LocalMemSize;
-		if (gpu->gfx != GFX_KAVERI || !size)
+		if (!gpu->traits.has_unlisted_vram || !size)
 			return false;
 	}
 

@@ -27,7 +27,7 @@ static int attach_gpu(struct fmm *fmm, const struct node *gpu)
 	struct kfd_cache_policy policy = {
 		.coherent = fmm->config->disable_cache,
 		.alternate_coherent = true,
-		.precise_mfma = fmm->config->high_precision && gpu->gfx == GFX(9, 5, 0),
+		.precise_mfma = fmm->config->high_precision && gpu->traits.has_precise_mfma,
 		.alternate_base = fmm->fine->start,
 		.alternate_size = fmm->fine->end - fmm->fine->start,
 	};

@@ -35,7 +35,7 @@ static void init_aperture(struct fmm *fmm, struct aperture *aperture, enum apert
 
 static uint64_t gpu_alignment(const struct node *gpu)
 {
-	return MAX(gpu->gfx == GFX_TONGA || gpu->gfx == GFX_CARRIZO ? 32 * KIB : 0, page_size);
+	return MAX(gpu->traits.min_alignment, page_size);
 }
 
 static bool has_private_aperture(const struct node *gpu)
@@ -96,14 +96,14 @@ static void choose_guessing_ground(struct aperture *shared, uint64_t top)
 
 static uint64_t max_shared_alignment(const struct config *config, const struct node_table *nodes)
 {
-	bool all_gfx950 = nodes->gpu_count;
+	bool all_prefer_1gib = nodes->gpu_count;
 
 	if (config->max_align_order != CONFIG_UNSET)
 		return page_size << config->max_align_order;
 
 	for (uint32_t i = 0; i < nodes->gpu_count; i++)
-		all_gfx950 &= nodes->gpus[i]->gfx == GFX(9, 5, 0);
-	return all_gfx950 ? GIB : HUGE_PAGE;
+		all_prefer_1gib &= nodes->gpus[i]->traits.prefers_1gib_alignment;
+	return all_prefer_1gib ? GIB : HUGE_PAGE;
 }
 
 static int lay_out_shared(struct fmm *fmm, const struct node_table *nodes)

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "model/backend.h"
 #include "util/finding.h"
 #include "util/log.h"
 #include "util/util.h"
@@ -114,7 +115,8 @@ int kfd_open(void)
 	int err;
 
 	kfd_connection.owner = sys_pid();
-	err = backend_open(&kfd_connection.info);
+	err = backend_open(model_is_requested() ? &model_backend : &native_backend,
+			   &kfd_connection.info);
 	if (err)
 		return err;
 

@@ -21,6 +21,7 @@ enum kfd_feature {
 	KFD_CONTIGUOUS_VRAM = 16,
 	KFD_PC_SAMPLING = 16,
 	KFD_SDMA_ENGINE_CHOICE = 17,
+	KFD_METADATA_RING = 22,
 };
 
 struct kfd_connection {

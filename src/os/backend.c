@@ -3,15 +3,11 @@
 
 const struct backend *backend;
 
-int backend_open(struct backend_info *info)
+int backend_open(const struct backend *wanted, struct backend_info *info)
 {
-	const struct backend *chosen = backend;
-	int err;
+	const struct backend *chosen = backend ? backend : wanted;
+	int err = chosen->open(info);
 
-	if (!chosen)
-		chosen = model_is_requested() ? &model_backend : &native_backend;
-
-	err = chosen->open(info);
 	if (!err && !backend)
 		backend = chosen;
 	return err;

@@ -18,7 +18,9 @@ struct drm_gpu {
 	const char *marketing_name; /* NULL if amdgpu.ids has none */
 	int fd;
 	uint32_t family_id;
+	uint32_t wall_clock_khz;
 	bool integrated;
+	bool has_ualink; /* it can share memory with other machines */
 };
 
 struct backend {
@@ -34,13 +36,11 @@ struct backend {
 	void (*forget_parent)(void);
 };
 
-extern const struct backend native_backend, model_backend;
-
-/* Whether HSA_MODEL_TOPOLOGY is set. */
-bool model_is_requested(void);
+extern const struct backend native_backend;
 
 /* The one in use: set by the first backend_open() that succeeds. */
 extern const struct backend *backend __attribute__((visibility("hidden")));
 
-int backend_open(struct backend_info *info);
+/* Opens the one in use or, if there is none yet, @wanted. */
+int backend_open(const struct backend *wanted, struct backend_info *info);
 void backend_forget_parent(void);

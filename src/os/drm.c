@@ -72,9 +72,18 @@ static int adopt_libdrm_device(struct drm_gpu *gpu)
 	gpu->marketing_name = amdgpu_get_marketing_name(handle);
 	if (!amdgpu_query_gpu_info(handle, &info)) {
 		gpu->family_id = info.family_id;
+		gpu->wall_clock_khz = info.gpu_counter_freq;
 		gpu->integrated = info.ids_flags & AMDGPU_IDS_FLAGS_FUSION;
 	}
 	return 0;
+}
+
+static bool has_ualink(unsigned int minor)
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "/sys/class/drm/renderD%u/device/ualink", minor);
+	return !access(path, F_OK);
 }
 
 static int open_render_node(unsigned int minor, struct drm_gpu *gpu)
@@ -95,6 +104,7 @@ static int open_render_node(unsigned int minor, struct drm_gpu *gpu)
 	/* An older libdrm refuses minors from 192, whose GPUs compute all the same. */
 	if (err)
 		log_warning("libdrm cannot use %s: %s", path, strerror(-err));
+	gpu->has_ualink = has_ualink(minor);
 	return 0;
 }
 

@@ -4,7 +4,8 @@
 
 #include <stdatomic.h>
 
-#include "debug/counters.h"
+#include "counters/counters.h"
+#include "debug/runtime.h"
 #include "event/event.h"
 #include "fmm/fmm.h"
 #include "kfd/kfd.h"
@@ -16,7 +17,7 @@
 struct process {
 	_Atomic(const struct node_table *) nodes;
 	struct fmm *fmm;
-	atomic_uint runtime_capabilities; /* as the driver last gave them */
+	struct runtime runtime;
 	struct queues queues;
 	struct events events;
 

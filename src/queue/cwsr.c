@@ -4,13 +4,7 @@
 #include "kfd/svm.h"
 #include "util/util.h"
 
-/* Of one compute unit. */
-#define SGPR_SIZE	 (16 * KIB)
-#define HWREG_SIZE	 (4 * KIB)
-#define LDS_SIZE	 (64 * KIB)
-#define COMMON_VGPR_SIZE (256 * KIB)
-
-#define GFX10_MAX_STACK_SIZE (28 * KIB)
+#define USUAL_LDS_SIZE	     (64 * KIB)
 #define DEBUG_BYTES_PER_WAVE 32
 #define DEBUG_ALIGNMENT	     64
 
@@ -33,25 +27,27 @@ static uint64_t cus_per_xcc(const struct node *gpu)
 static uint64_t waves_per_xcc(const struct node *gpu)
 {
 	uint64_t engines = gpu->props.NumShaderBanks / xcc_count(gpu);
+	uint64_t waves = gpu->traits.waves_per_cu * cus_per_xcc(gpu);
+	uint64_t per_engine = gpu->traits.max_waves_per_engine;
 
-	if (gpu->gfx >= GFX(10, 1, 0))
-		return 32 * cus_per_xcc(gpu);
-	return MIN(40 * cus_per_xcc(gpu), 512 * engines);
+	return per_engine ? MIN(waves, per_engine * engines) : waves;
 }
 
 static uint64_t stack_size(const struct node *gpu)
 {
-	uint64_t entries = waves_per_xcc(gpu) * (gpu->gfx >= GFX(10, 1, 0) ? 12 : 8) + 8;
+	uint64_t entries = waves_per_xcc(gpu) * gpu->traits.stack_size_per_wave + 8;
 	uint64_t size = align_up(sizeof(HsaUserContextSaveAreaHeader) + entries, page_size);
 
-	return GFX_MAJOR(gpu->gfx) == 10 ? MIN(size, GFX10_MAX_STACK_SIZE) : size;
+	return gpu->traits.max_stack_size ? MIN(size, gpu->traits.max_stack_size) : size;
 }
 
 static uint64_t context_size(const struct node *gpu, uint64_t vgpr_size)
 {
-	/* The driver counts on 64 KiB whatever the GPU has, but for this one. */
-	uint64_t lds_size = gpu->gfx == GFX(9, 5, 0) ? gpu->props.LDSSizeInKB * KIB : LDS_SIZE;
-	uint64_t per_cu = vgpr_size + SGPR_SIZE + HWREG_SIZE + MIN(lds_size, GIB);
+	const struct gpu_traits *traits = &gpu->traits;
+	uint64_t lds_size =
+		traits->saves_actual_lds ? gpu->props.LDSSizeInKB * KIB : USUAL_LDS_SIZE;
+	uint64_t per_cu =
+		vgpr_size + traits->sgpr_size + traits->other_registers_size + MIN(lds_size, GIB);
 
 	return stack_size(gpu) + align_up(cus_per_xcc(gpu) * per_cu, page_size);
 }
@@ -71,15 +67,15 @@ int cwsr_layouts(const struct node *gpu, struct cwsr_layout layouts[CWSR_MAX_LAY
 {
 	if (gpu->cwsr_size && gpu->ctl_stack_size)
 		return lay_out(gpu, gpu->cwsr_size, gpu->ctl_stack_size, layouts) ? 1 : -ERANGE;
-	if (gpu->gfx < GFX_CARRIZO)
+	if (!gpu->traits.waves_per_cu)
 		return 0;
-	if (!lay_out(gpu, context_size(gpu, gpu->props.VGPRSizePerCU), stack_size(gpu), layouts))
+	if (!lay_out(gpu, context_size(gpu, gpu->traits.vgpr_size), stack_size(gpu), layouts))
 		return -ERANGE;
-	if (gpu->gfx != GFX(11, 5, 1))
+	if (!gpu->traits.underrated_vgpr_size)
 		return 1;
 
-	/* Some kernels underrate this GPU's registers, and insist on their figure. */
-	lay_out(gpu, context_size(gpu, COMMON_VGPR_SIZE), stack_size(gpu), &layouts[1]);
+	lay_out(gpu, context_size(gpu, gpu->traits.underrated_vgpr_size), stack_size(gpu),
+		&layouts[1]);
 	return 2;
 }
 

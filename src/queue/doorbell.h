@@ -10,6 +10,11 @@ struct doorbell_page {
 	uint32_t users;
 };
 
+static inline uint32_t doorbell_size(const struct node *gpu)
+{
+	return gpu->traits.has_narrow_doorbells ? sizeof(uint32_t) : sizeof(uint64_t);
+}
+
 /* Finds the doorbell of a new queue, from the id and the offset that the driver gave it. */
 int doorbell_get(struct doorbell_page *page, struct fmm *fmm, const struct node *gpu, bool for_gpus,
 		 uint32_t queue_id, uint64_t offset, void **doorbell);

@@ -7,9 +7,6 @@
 #include "util/log.h"
 #include "util/util.h"
 
-#define EOP_SIZE       (4 * KIB)
-#define TONGA_EOP_SIZE (32 * KIB)
-
 /* The driver wants these in a mapping of exactly one page, so queues cannot share one. */
 struct ring_pointers {
 	uint64_t write;
@@ -17,7 +14,6 @@ struct ring_pointers {
 };
 
 struct queue {
-	HSA_QUEUEID id; /* a serial number above the driver's id */
 	const struct node *gpu;
 	struct ring_pointers *pointers; /* NULL for AQL, whose creator has its own */
 	void *eop;			/* the GPU's list of pending end-of-pipe events */
@@ -28,7 +24,10 @@ struct queue {
 	uint32_t cu_mask[KFD_MAX_CUS / 32];
 };
 
-/* Outlives a fork, so that a parent's id names nothing in its child. */
+/*
+ * An id is a serial number above the driver's id. The count outlives a fork, so
+ * that a parent's id names nothing in its child.
+ */
 static _Atomic HSA_QUEUEID last_serial;
 
 static uint32_t driver_id_of(HSA_QUEUEID id)
@@ -55,13 +54,11 @@ static bool is_compute(uint32_t type)
 	return type == KFD_IOC_QUEUE_TYPE_COMPUTE || type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL;
 }
 
-static uint32_t eop_size(uint32_t gfx, uint32_t type)
+static uint32_t eop_size(const struct node *gpu, uint32_t type)
 {
-	if (!is_compute(type) || gfx < GFX(8, 0, 0))
-		return 0;
-	if (GFX_MAJOR(gfx) == 9 && GFX_MINOR(gfx) == 4 && type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL)
-		return 0;
-	return gfx == GFX_TONGA ? TONGA_EOP_SIZE : EOP_SIZE;
+	bool is_spared = type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL && gpu->traits.aql_needs_no_eop;
+
+	return is_compute(type) && !is_spared ? gpu->traits.eop_size : 0;
 }
 
 static void enable_all_cus(struct queue *queue)
@@ -90,27 +87,43 @@ static int alloc_buffers(struct fmm *fmm, struct queue *queue, const struct queu
 			 struct cwsr_alarm alarm)
 {
 	const struct node *gpu = queue->gpu;
-	uint32_t eop_bytes = eop_size(gpu->gfx, request->type);
+	uint32_t eop_bytes = eop_size(gpu, request->type);
 	/* An APU that walks the CPU's page tables may have no VRAM to speak of. */
 	enum fmm_pool eop_pool = request->nodes->has_dgpu ? FMM_POOL_VRAM : FMM_POOL_PINNED;
 	void *memory;
 
 	if (request->type != KFD_IOC_QUEUE_TYPE_COMPUTE_AQL) {
 		if (fmm_alloc_internal(fmm, gpu, FMM_POOL_PINNED, page_size, &memory))
-			return -ENOBUFS;
+			return -ENOMEM;
 		queue->pointers = memory;
 	}
 	if (eop_bytes) {
 		if (fmm_alloc_internal(fmm, gpu, eop_pool, eop_bytes, &memory))
-			return -ENOBUFS;
+			return -ENOMEM;
 		queue->eop = memory;
 	}
 	if (queue->layout.context_size) {
 		if (cwsr_alloc(fmm, gpu, &queue->layout, alarm, &memory))
-			return -ENOBUFS;
+			return -ENOMEM;
 		queue->save_area = memory;
 	}
 	return 0;
+}
+
+/* The id is cleared first and set last, so queue_view() notices that it has read a mixture. */
+static void publish(struct queue_slot *slot, struct queue *queue,
+		    const struct queue_request *request, const HsaQueueResource *resource)
+{
+	slot->queue = queue;
+	atomic_store_explicit(&slot->id, 0, memory_order_relaxed);
+	atomic_store_explicit(&slot->doorbell, resource->Queue_DoorBell, memory_order_release);
+	atomic_store_explicit(&slot->write_pointer, resource->QueueWptrValue, memory_order_release);
+	atomic_store_explicit(&slot->read_pointer, resource->QueueRptrValue, memory_order_release);
+	atomic_store_explicit(&slot->ring_size, request->ring.size, memory_order_release);
+	atomic_store_explicit(&slot->type, request->type, memory_order_release);
+	atomic_store_explicit(&slot->doorbell_size, doorbell_size(queue->gpu),
+			      memory_order_release);
+	atomic_store_explicit(&slot->id, resource->QueueId, memory_order_release);
 }
 
 /* Hands @queue to the driver, and completes @resource. The caller holds the lock. */
@@ -129,10 +142,11 @@ static int queue_start(struct queues *queues, struct queue *queue,
 		.write_pointer_address = resource->QueueWptrValue,
 		.read_pointer_address = resource->QueueRptrValue,
 		.eop_buffer_address = (uintptr_t)queue->eop,
-		.eop_buffer_size = eop_size(gpu->gfx, request->type),
+		.eop_buffer_size = eop_size(gpu, request->type),
 		.ctx_save_restore_address = (uintptr_t)queue->save_area,
 		.ctx_save_restore_size = queue->layout.context_size,
 		.ctl_stack_size = queue->layout.stack_size,
+		.metadata_ring_size = request->metadata_size,
 	};
 	int err = kfd_queue_create(&args);
 	void *doorbell;
@@ -151,10 +165,9 @@ static int queue_start(struct queues *queues, struct queue *queue,
 		return -ENXIO;
 	}
 
-	queue->id = ++last_serial * KFD_MAX_QUEUES + args.queue_id;
-	queues->by_driver_id[args.queue_id] = queue;
-	resource->QueueId = queue->id;
+	resource->QueueId = ++last_serial * KFD_MAX_QUEUES + args.queue_id;
 	resource->Queue_DoorBell = doorbell;
+	publish(&queues->slots[args.queue_id], queue, request, resource);
 	return 0;
 }
 
@@ -167,7 +180,7 @@ static int create_with_layout(struct queues *queues, const struct queue_request 
 	int err;
 
 	if (!queue)
-		return -ENOBUFS;
+		return -ENOMEM;
 	queue->gpu = request->gpu;
 	queue->layout = *layout;
 	enable_all_cus(queue);
@@ -210,9 +223,9 @@ int queue_create(struct queues *queues, const struct queue_request *request,
 
 static struct queue *queue_find(struct queues *queues, HSA_QUEUEID id)
 {
-	struct queue *queue = queues->by_driver_id[driver_id_of(id)];
+	const struct queue_slot *slot = &queues->slots[driver_id_of(id)];
 
-	return queue && queue->id == id ? queue : NULL;
+	return id && slot->id == id ? slot->queue : NULL;
 }
 
 /* Returns the live queue with the lock held, or NULL without it. */
@@ -235,7 +248,7 @@ int queue_destroy(struct queues *queues, HSA_QUEUEID id)
 	int err;
 
 	if (!queue)
-		return -EBADR;
+		return -ERR_NO_SUCH_QUEUE;
 
 	/* Without the lock, since the driver waits for as long as a debugger has it suspended. */
 	queue->dying = true;
@@ -248,7 +261,7 @@ int queue_destroy(struct queues *queues, HSA_QUEUEID id)
 		doorbell_put(&queues->doorbells[queue->gpu->slot]);
 	/* A new queue may have taken its place already. */
 	if (gone && queue_find(queues, id))
-		queues->by_driver_id[driver_id_of(id)] = NULL;
+		atomic_store_explicit(&queues->slots[driver_id_of(id)].id, 0, memory_order_relaxed);
 	pthread_mutex_unlock(&queues->lock);
 
 	if (err)
@@ -263,8 +276,11 @@ int queue_update(struct queues *queues, HSA_QUEUEID id, const struct queue_ring 
 	int err;
 
 	if (!queue_lock(queues, id))
-		return -EBADR;
+		return -ERR_NO_SUCH_QUEUE;
 	err = kfd_queue_update(driver_id_of(id), ring);
+	if (!err)
+		atomic_store_explicit(&queues->slots[driver_id_of(id)].ring_size, ring->size,
+				      memory_order_relaxed);
 	pthread_mutex_unlock(&queues->lock);
 	return err;
 }
@@ -275,7 +291,7 @@ int queue_set_cu_mask(struct queues *queues, HSA_QUEUEID id, const uint32_t *mas
 	int err;
 
 	if (!queue)
-		return -EBADR;
+		return -ERR_NO_SUCH_QUEUE;
 
 	err = kfd_queue_set_cu_mask(driver_id_of(id), mask, bits);
 	if (!err) {
@@ -287,16 +303,15 @@ int queue_set_cu_mask(struct queues *queues, HSA_QUEUEID id, const uint32_t *mas
 	return err;
 }
 
-static int describe(struct queue *queue, HsaQueueInfo *info)
+static int describe(struct queue *queue, uint32_t driver_id, HsaQueueInfo *info)
 {
 	uint32_t stack_used, data_used;
 	char *stack_end;
 	int err;
 
 	if (!queue->save_area)
-		return -ENODATA;
-	err = kfd_queue_wave_state(driver_id_of(queue->id), queue->save_area, &stack_used,
-				   &data_used);
+		return -EINVAL;
+	err = kfd_queue_wave_state(driver_id, queue->save_area, &stack_used, &data_used);
 	if (err)
 		return err;
 
@@ -320,8 +335,8 @@ int queue_get_info(struct queues *queues, HSA_QUEUEID id, HsaQueueInfo *info)
 	int err;
 
 	if (!queue)
-		return -EBADR;
-	err = describe(queue, info);
+		return -ERR_NO_SUCH_QUEUE;
+	err = describe(queue, driver_id_of(id), info);
 	pthread_mutex_unlock(&queues->lock);
 	return err;
 }
@@ -331,19 +346,26 @@ int queue_alloc_gws(struct queues *queues, HSA_QUEUEID id, uint32_t count, uint3
 	int err;
 
 	if (!queue_lock(queues, id))
-		return -EBADR;
+		return -ERR_NO_SUCH_QUEUE;
 	err = kfd_queue_alloc_gws(driver_id_of(id), count, first);
 	pthread_mutex_unlock(&queues->lock);
 	return err;
 }
 
-int queue_driver_id(struct queues *queues, HSA_QUEUEID id, uint32_t *driver_id)
+int queue_view(const struct queues *queues, HSA_QUEUEID id, struct queue_view *view)
 {
-	bool found;
+	const struct queue_slot *slot = &queues->slots[driver_id_of(id)];
 
-	pthread_mutex_lock(&queues->lock);
-	found = queue_find(queues, id);
-	pthread_mutex_unlock(&queues->lock);
-	*driver_id = driver_id_of(id);
-	return found ? 0 : -EBADR;
+	if (!id || slot->id != id)
+		return -ERR_NO_SUCH_QUEUE;
+	*view = (struct queue_view){
+		.driver_id = driver_id_of(id),
+		.type = slot->type,
+		.ring_size = slot->ring_size,
+		.doorbell_size = slot->doorbell_size,
+		.doorbell = slot->doorbell,
+		.write_pointer = (void *)slot->write_pointer,
+		.read_pointer = (void *)slot->read_pointer,
+	};
+	return slot->id == id ? 0 : -ERR_NO_SUCH_QUEUE;
 }

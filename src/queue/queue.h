@@ -2,11 +2,26 @@
 /* Queues, and the memory that the library keeps for each. Functions return 0 or -errno. */
 #pragma once
 
+#include <errno.h>
 #include <pthread.h>
 
 #include "kfd/queue.h"
 #include "queue/cwsr.h"
 #include "queue/doorbell.h"
+
+#define ERR_NO_SUCH_QUEUE EBADR
+
+/* The queue that has one of the driver's ids. Only queue_view() reads it without the lock. */
+struct queue_slot {
+	_Atomic HSA_QUEUEID id; /* 0 if there is none */
+	struct queue *queue;
+	_Atomic(void *) doorbell;
+	_Atomic uint64_t write_pointer;
+	_Atomic uint64_t read_pointer;
+	atomic_uint ring_size;
+	atomic_uint type;
+	atomic_uint doorbell_size;
+};
 
 /*
  * The lock is held across each queue ioctl but destroy, so that a driver's id is never sent after
@@ -15,7 +30,7 @@
 struct queues {
 	struct fmm *fmm;
 	pthread_mutex_t lock;
-	struct queue *by_driver_id[KFD_MAX_QUEUES];
+	struct queue_slot slots[KFD_MAX_QUEUES];
 	struct doorbell_page doorbells[MAX_GPUS]; /* by the GPU's slot */
 };
 
@@ -30,14 +45,15 @@ struct queue_request {
 	uint32_t type; /* KFD_IOC_QUEUE_TYPE_* */
 	uint32_t sdma_engine;
 	struct queue_ring ring;
+	uint32_t metadata_size; /* of a second ring that follows an AQL queue's, or 0 */
 	uint32_t error_event_id;
 };
 
-/* -ENOBUFS if the queue's own memory is lacking. A failure leaves @resource as it was. */
+/* A failure leaves @resource as it was. */
 int queue_create(struct queues *queues, const struct queue_request *request,
 		 HsaQueueResource *resource);
 
-/* The rest give -EBADR for an @id that is no live queue's. Ids are never reused. */
+/* The rest give -ERR_NO_SUCH_QUEUE for an @id that is no live queue's. Ids are never reused. */
 
 /* After -ETIME or -EIO the queue is gone all the same. */
 int queue_destroy(struct queues *queues, HSA_QUEUEID id);
@@ -46,9 +62,19 @@ int queue_update(struct queues *queues, HSA_QUEUEID id, const struct queue_ring 
 /* @bits is a multiple of 32, up to KFD_MAX_CUS. */
 int queue_set_cu_mask(struct queues *queues, HSA_QUEUEID id, const uint32_t *mask, uint32_t bits);
 
-/* -ENODATA if the queue has no save area. */
+/* -EINVAL if the queue has no save area. */
 int queue_get_info(struct queues *queues, HSA_QUEUEID id, HsaQueueInfo *info);
 int queue_alloc_gws(struct queues *queues, HSA_QUEUEID id, uint32_t count, uint32_t *first);
 
-/* The id by which the driver and debuggers know the queue, even while it is being destroyed. */
-int queue_driver_id(struct queues *queues, HSA_QUEUEID id, uint32_t *driver_id);
+struct queue_view {
+	uint32_t driver_id; /* by which the driver and debuggers know the queue */
+	uint32_t type;	    /* KFD_IOC_QUEUE_TYPE_* */
+	uint32_t ring_size;
+	uint32_t doorbell_size; /* 4 or 8 bytes */
+	void *doorbell;
+	void *write_pointer;
+	void *read_pointer;
+};
+
+/* Takes no lock, and finds a queue even while it is being destroyed. */
+int queue_view(const struct queues *queues, HSA_QUEUEID id, struct queue_view *view);

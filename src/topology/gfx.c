@@ -84,24 +84,6 @@ struct chip gfx_identify(uint16_t device_id, uint32_t target_version)
 	return (struct chip){ .gfx = GFX(major, target_version / 100 % 100, target_version % 100) };
 }
 
-uint32_t gfx_vgpr_size(uint32_t gfx)
-{
-	switch (gfx) {
-	case GFX(9, 0, 8):
-	case GFX(9, 0, 10):
-	case GFX(9, 4, 0)... GFX(9, 5, 0):
-		return 512 * KIB;
-	case GFX(11, 0, 0):
-	case GFX(11, 0, 1):
-	case GFX(11, 5, 1):
-	case GFX(12, 0, 0):
-	case GFX(12, 0, 1):
-		return 384 * KIB;
-	default:
-		return 256 * KIB;
-	}
-}
-
 HSA_ENGINE_ID gfx_engine_id(uint32_t gfx)
 {
 	return (HSA_ENGINE_ID){ .ui32.Major = GFX_MAJOR(gfx),

@@ -10,9 +10,7 @@
 #define GFX_MINOR(gfx)		    ((gfx) >> 8 & 0xff)
 #define GFX_STEPPING(gfx)	    ((gfx)&0xff)
 
-#define GFX_KAVERI  GFX(7, 0, 0)
-#define GFX_CARRIZO GFX(8, 0, 1)
-#define GFX_TONGA   GFX(8, 0, 2)
+#define GFX_OLDEST GFX(7, 0, 0)
 
 /* The most that HSA_ENGINE_ID can hold. */
 #define GFX_MAX_MAJOR 63
@@ -28,8 +26,5 @@ struct chip {
 
 /* @target_version is the driver's decimal gfx_target_version, or 0 if it gives none. */
 struct chip gfx_identify(uint16_t device_id, uint32_t target_version);
-
-/* The size of one compute unit's vector register file, in bytes. */
-uint32_t gfx_vgpr_size(uint32_t gfx);
 
 HSA_ENGINE_ID gfx_engine_id(uint32_t gfx);

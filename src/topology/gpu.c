@@ -8,7 +8,6 @@
 
 #define MAX_SIMDS    65536
 #define MAX_LDS_KIB  65536
-#define SGPR_SIZE    (16 * KIB)
 #define VERSION_MASK 0x3ff
 
 /* What libdrm calls every GPU that amdgpu.ids lacks. */
@@ -130,6 +129,7 @@ static int identify(const struct reader *reader, uint32_t sysfs_id, const struct
 		return LEFT_OUT;
 	}
 
+	gpu->traits = *traits_of(gpu->gfx);
 	gpu->props.EngineId = gfx_engine_id(gpu->gfx);
 	gpu->props.OverrideEngineId = gfx_engine_id(override);
 	name_gpu(gpu, chip.name);
@@ -145,8 +145,8 @@ static void complete(struct node *gpu, const struct node_props *props)
 	hsa->uCodeEngineVersions.uCodeSDMA = props->sdma_fw_version & VERSION_MASK;
 	hsa->NumShaderBanks = props->array_count / hsa->NumArrays;
 	hsa->NumXcc = MAX(hsa->NumXcc, 1);
-	hsa->VGPRSizePerCU = gfx_vgpr_size(gpu->gfx);
-	hsa->SGPRSizePerCU = SGPR_SIZE;
+	hsa->VGPRSizePerCU = gpu->traits.vgpr_size;
+	hsa->SGPRSizePerCU = gpu->traits.sgpr_size;
 	hsa->Integrated = gpu->drm.integrated;
 	if (gpu->drm.family_id)
 		hsa->FamilyID = gpu->drm.family_id;

@@ -9,6 +9,7 @@
 #include "kfd/memory.h"
 #include "os/backend.h"
 #include "topology/gfx.h"
+#include "topology/traits.h"
 
 #define MAX_NUMA_NODES 1024 /* the most that Linux can be configured for */
 #define MAX_NODES      (MAX_NUMA_NODES + MAX_GPUS)
@@ -29,6 +30,7 @@ struct node {
 	uint32_t ctl_stack_size; /* likewise */
 	uint32_t peer_count;
 	uint32_t peers[MAX_GPUS]; /* this node, then each other GPU that has a link to it */
+	struct gpu_traits traits;
 	struct kfd_process_device_apertures apertures;
 	struct drm_gpu drm;
 };
@@ -66,5 +68,5 @@ const struct node *node_find_gpu(const struct node_table *table, uint32_t gpu_id
 /* Whether the GPU's buffers have CPU addresses. Only the APUs before gfx9 do without. */
 static inline bool node_shares_addresses(const struct node_table *table, const struct node *gpu)
 {
-	return table->has_dgpu || gpu->gfx >= GFX(9, 0, 0);
+	return table->has_dgpu || !gpu->traits.shares_only_beside_dgpu;
 }

@@ -75,7 +75,7 @@ bool override_parse(const char *text, uint32_t *gfx)
 		return false;
 
 	/* The driver knows nothing older, so "103" is a slip and not gfx1.0.3. 0.0.0 is none. */
-	return *gfx >= GFX_KAVERI || (is_dotted && !*gfx);
+	return *gfx >= GFX_OLDEST || (is_dotted && !*gfx);
 }
 
 /* @entry is from the environment, and its name has @length characters. */

@@ -24,14 +24,13 @@ static struct cwsr_layout layouts[CWSR_MAX_LAYOUTS];
 static void describe(struct shape shape)
 {
 	page_size = 4 * KIB;
-	gpu.gfx = shape.gfx;
+	gpu.traits = *traits_of(shape.gfx);
 	gpu.props = (HsaNodeProperties){
 		.NumXcc = shape.xccs,
 		.NumFComputeCores = shape.cus * 4,
 		.NumSIMDPerCU = 4,
 		.NumShaderBanks = shape.engines,
 		.LDSSizeInKB = shape.lds_kib,
-		.VGPRSizePerCU = gfx_vgpr_size(shape.gfx),
 	};
 }
 
@@ -82,6 +81,28 @@ START_TEST(gfx10_has_a_small_stack_and_ignores_its_lds)
 }
 END_TEST
 
+/* The size of one compute unit's registers and LDS, and its waves, as Linux 7.2 counts them. */
+static const struct {
+	uint32_t gfx, kib_per_cu, waves_per_cu;
+} recent[] = {
+	{ GFX(11, 0, 1), 384 + 16 + 4 + 64, 32 },   { GFX(11, 0, 2), 256 + 16 + 4 + 64, 32 },
+	{ GFX(11, 5, 0), 256 + 16 + 4 + 64, 32 },   { GFX(11, 5, 4), 256 + 16 + 4 + 64, 32 },
+	{ GFX(11, 7, 1), 256 + 16 + 4 + 64, 32 },   { GFX(12, 5, 0), 512 + 32 + 32 + 320, 64 },
+	{ GFX(12, 5, 1), 512 + 32 + 32 + 320, 64 },
+};
+
+START_TEST(recent_gpus_have_the_drivers_figures)
+{
+	describe((struct shape){ recent[_i].gfx, 1, 32, 2, 320, 0, 0 });
+	ck_assert_int_eq(cwsr_layouts(&gpu, layouts), 1);
+	ck_assert_uint_eq(layouts[0].context_size - layouts[0].stack_size,
+			  32 * KIB * recent[_i].kib_per_cu);
+	ck_assert_uint_eq(layouts[0].stack_size,
+			  align_up(32 * 12 * recent[_i].waves_per_cu + 48, 4 * KIB));
+	ck_assert_uint_eq(layouts[0].debug_size, 32 * 32 * recent[_i].waves_per_cu);
+}
+END_TEST
+
 START_TEST(sizes_are_rounded_to_the_hosts_pages)
 {
 	describe(known[0]);
@@ -121,6 +142,7 @@ Suite *test_suite(void)
 	add_table_test(sizes, sysfs_beats_the_formula, known);
 	tcase_add_test(sizes, the_engines_of_one_xcc_limit_the_waves);
 	tcase_add_test(sizes, gfx10_has_a_small_stack_and_ignores_its_lds);
+	add_table_test(sizes, recent_gpus_have_the_drivers_figures, recent);
 	tcase_add_test(sizes, sizes_are_rounded_to_the_hosts_pages);
 	add_table_test(sizes, refuses_absurd_properties, absurd);
 	return suite;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "os/model/model.h"
+#include "model/model.h"
 
 #define FOREVER UINT32_MAX
 

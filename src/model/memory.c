@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "os/model/model.h"
+#include "model/model.h"
 #include "os/sys.h"
 
 struct model_buffer {

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "model/model.h"
 #include "os/file.h"
-#include "os/model/model.h"
 #include "os/sys.h"
 #include "util/config.h"
 #include "util/finding.h"

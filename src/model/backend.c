@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* The backend for a model, and the ioctls that need nothing of the model itself. */
-#include "os/backend.h"
+#include "model/backend.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <time.h>
 
-#include "os/model/model.h"
+#include "model/model.h"
 #include "util/config.h"
 
 /* The first with event ages. */

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: MIT
-#include "debug/counter_tables.h"
+#include "counters/tables.h"
 
 #include "util/util.h"
 
-enum family {
-	KAVERI = 1 << 0,
-	HAWAII = 1 << 1,
-	CARRIZO = 1 << 2,
-	FIJI = 1 << 3,
-	POLARIS = 1 << 4,
-	GFX9 = 1 << 5,
-	GFX10 = 1 << 6,
+/* Short names, for the table. */
+enum {
+	KAVERI = COUNTERS_KAVERI,
+	HAWAII = COUNTERS_HAWAII,
+	CARRIZO = COUNTERS_CARRIZO,
+	FIJI = COUNTERS_FIJI,
+	POLARIS = COUNTERS_POLARIS,
+	GFX9 = COUNTERS_GFX9,
+	GFX10 = COUNTERS_GFX10,
 	GFX8 = CARRIZO | FIJI | POLARIS,
 };
 
@@ -111,22 +112,7 @@ static bool is_fiji(const struct node *gpu)
 /* 0 for a GPU whose counters are not known. */
 static unsigned int family_of(const struct node *gpu)
 {
-	switch (GFX_MAJOR(gpu->gfx)) {
-	case 7:
-		return gpu->gfx == GFX_KAVERI ? KAVERI : HAWAII;
-	case 8:
-		if (gpu->gfx == GFX_TONGA)
-			return 0;
-		if (gpu->gfx == GFX_CARRIZO)
-			return CARRIZO;
-		return is_fiji(gpu) ? FIJI : POLARIS;
-	case 9:
-		return GFX9;
-	case 10:
-		return GFX10;
-	default:
-		return 0;
-	}
+	return is_fiji(gpu) ? FIJI : gpu->traits.counter_family;
 }
 
 bool counter_tables_cover(const struct node *gpu)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A model's queues. */
-#include "os/model/model.h"
+#include "model/model.h"
 
 static bool in_window(uint64_t address)
 {

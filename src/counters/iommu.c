@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "debug/iommu.h"
+#include "counters/iommu.h"
 
 #include <limits.h>
 #include <stdio.h>

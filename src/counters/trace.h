@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "debug/counters.h"
+#include "counters/counters.h"
 
 struct trace {
 	struct trace *next;

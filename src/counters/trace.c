@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
-#include "debug/trace.h"
+#include "counters/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "debug/iommu.h"
+#include "counters/iommu.h"
 #include "os/perf.h"
 #include "util/log.h"
 #include "util/util.h"

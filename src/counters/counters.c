@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
-#include "debug/counters.h"
+#include "counters/counters.h"
 
 #include <stdlib.h>
 
-#include "debug/counter_tables.h"
-#include "debug/iommu.h"
+#include "counters/iommu.h"
+#include "counters/tables.h"
 #include "util/util.h"
 
 /* The structures end in arrays that are declared with one element, but have any number. */
