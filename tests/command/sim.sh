@@ -41,7 +41,10 @@ test_mistakes_are_named() {
 	refuses "name is empty" --machine "" true
 	refuses "./absent: No such file" --machine ./absent true
 	refuses "neither a machine directory" --machine . true
-	refuses "'1.12'; choose 1.11, 1.17 or dkms" --driver 1.12 true
+	refuses "'1.12'; choose 1.11, 1.17, 1.23 or dkms" --driver 1.12 true
+	refuses "--seed needs a whole number" --seed -1 true
+	refuses "--seed needs a whole number" --seed "" true
+	refuses "not '18446744073709551616'" --seed 18446744073709551616 true
 	refuses "absent.so: No such file" --thunk absent.so true
 	refuses "is not a shared library" --thunk . true
 	seq 100 >text.so
@@ -51,6 +54,10 @@ test_mistakes_are_named() {
 test_names_as_people_type_them() {
 	exits 0 "$HSAKMT" sim --machine=$' GFX1100\r' --driver "DKMS " "$HSAKMT" topology --json
 	query '.nodes[1].gpu.target' '"gfx1100"'
+}
+
+test_the_seed_reaches_the_program() {
+	same "$("$HSAKMT" sim --seed " 18446744073709551615" printenv HSAKMT_SIM_SEED)" 18446744073709551615
 }
 
 test_thunk_wins_over_an_rpath() {

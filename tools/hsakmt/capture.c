@@ -174,8 +174,8 @@ static void save_node(struct capture *capture, const char *path, bool is_directo
 		return;
 	}
 	save_tree(capture, path, is_directory);
-	if (properties && text_value(properties, "simd_count"))
-		save_render_node(capture, text_value(properties, "drm_render_minor"));
+	if (properties && property_value(properties, "simd_count"))
+		save_render_node(capture, property_value(properties, "drm_render_minor"));
 	free(properties);
 }
 

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <elf.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -29,6 +30,7 @@ struct run {
 	const char *machine;
 	const char *driver;
 	const char *thunk;
+	const char *seed;
 	char **program;
 	struct path libraries;
 	struct path root;
@@ -40,8 +42,9 @@ static void describe(void)
 
 	printf("  --machine NAME|DIR  A built-in machine, a capture, or a copy of a topology tree\n"
 	       "                      (default: gfx90a)\n"
-	       "  --driver VERSION    Mainline 1.11 or 1.17, or AMD's dkms (default: 1.17, or the\n"
-	       "                      nearest to a capture's)\n"
+	       "  --driver VERSION    Mainline 1.11, 1.17 or 1.23, or AMD's dkms (default: 1.17,\n"
+	       "                      or the nearest to a capture's)\n"
+	       "  --seed N            Run waves in an order that depends only on N\n"
 	       "  --thunk LIBRARY     The libhsakmt to use (default: the one beside this command)\n"
 	       "\nMachines:\n");
 	for (size_t i = 0; (name = machine_builtin(i, &summary)); i++)
@@ -68,12 +71,24 @@ static char *lower(char *word)
 	return word;
 }
 
+static const char *check_seed(const char *text)
+{
+	const struct span digits = { text, strspn(text, "0123456789") };
+	uint64_t seed;
+
+	if (text[digits.length] || !span_number(digits, &seed))
+		usage_error("--seed needs a whole number from 0 to %" PRIu64 ", not '%s'",
+			    UINT64_MAX, text);
+	return text;
+}
+
 static void parse(struct run *run, int argc, char **argv)
 {
 	static const struct option options[] = {
 		HELP_OPTION,
 		{ "machine", required_argument, NULL, 'm' },
 		{ "driver", required_argument, NULL, 'd' },
+		{ "seed", required_argument, NULL, 's' },
 		{ "thunk", required_argument, NULL, 't' },
 		{ 0 },
 	};
@@ -84,6 +99,8 @@ static void parse(struct run *run, int argc, char **argv)
 			run->machine = access(optarg, F_OK) ? trim(optarg) : optarg;
 		else if (option == 'd')
 			run->driver = lower(trim(optarg));
+		else if (option == 's')
+			run->seed = check_seed(trim(optarg));
 		else
 			run->thunk = optarg;
 	}
@@ -177,6 +194,8 @@ static bool prepare(const struct run *run)
 	prepend("ASAN_OPTIONS", "verify_asan_link_order=0", "");
 	setenv("HSAKMT_SIM_ROOT", root.root, 1);
 	setenv("HSAKMT_SIM_DRIVER", run->driver, 1);
+	if (run->seed)
+		setenv("HSAKMT_SIM_SEED", run->seed, 1);
 	return true;
 }
 
@@ -245,7 +264,7 @@ static int run_sim(int argc, char **argv)
 const struct command sim_command = {
 	.name = "sim",
 	.arguments =
-		"[--machine NAME|DIR] [--driver 1.11|1.17|dkms] [--thunk LIBRARY] -- PROGRAM [ARGS]",
+		"[--machine NAME|DIR] [--driver VERSION] [--seed N] [--thunk LIBRARY] -- PROGRAM [ARGS]",
 	.summary = "Run a program on a simulated GPU driver",
 	.describe = describe,
 	.run = run_sim,

@@ -206,6 +206,34 @@ static const struct chip mi300x = {
 	.sdma_firmware = 25,
 };
 
+/* An MI300X cut down like the MI210, to 2 of its 8 XCCs with 4 compute units each. */
+static const struct chip small_mi300x = {
+	.name = "ip discovery",
+	.gfx = 90402,
+	.device_id = 0x74a1,
+	.revision = 0x00,
+	.ecc = true,
+	.xccs = 2,
+	.cus = 4,
+	.engines = 2,
+	.arrays_per_engine = 1,
+	.cus_per_array = 2,
+	.vgpr_kib = 512,
+	.lds_kib = 64,
+	.l1_kib = 32,
+	.l2_kib = 4096,
+	.l3_kib = 262144,
+	.vram_mib = 2048,
+	.bus_width = 8192,
+	.memory_mhz = 1300,
+	.engine_mhz = 2100,
+	.sdma_engines = 2,
+	.xgmi_engines = 2,
+	.queues_per_sdma_engine = 8,
+	.firmware = 192,
+	.sdma_firmware = 25,
+};
+
 static const struct chip mi350x = {
 	.name = "ip discovery",
 	.gfx = 90500,
@@ -309,6 +337,32 @@ static const struct chip navi48 = {
 	.sdma_firmware = 36502,
 };
 
+/* Its caches, memory clock, copy engines and firmware are made up, as no dump is public. */
+static const struct chip gfx1250 = {
+	.name = "ip discovery",
+	.gfx = 120500,
+	.device_id = 0x75c1,
+	.revision = 0x00,
+	.ecc = true,
+	.xccs = 8,
+	.cus = 32,
+	.engines = 2,
+	.arrays_per_engine = 2,
+	.cus_per_array = 8,
+	.vgpr_kib = 512,
+	.lds_kib = 320,
+	.l1_kib = 32,
+	.l2_kib = 4096,
+	.vram_mib = 442368,
+	.bus_width = 24576,
+	.memory_mhz = 1900,
+	.engine_mhz = 2400,
+	.sdma_engines = 2,
+	.queues_per_sdma_engine = 6,
+	.firmware = 3250,
+	.sdma_firmware = 36502,
+};
+
 static const struct design designs[] = {
 	/* name, summary, sockets, CPUs and GiB on each, GPU, how many, hive, partitioned */
 	{ "gfx90a", "a small MI210, with 8 compute units", 1, 4, 16, &small_mi210, 1, false,
@@ -316,10 +370,14 @@ static const struct design designs[] = {
 	{ "gfx90a-x2", "two of those in an XGMI hive", 1, 4, 16, &small_mi210, 2, true, false },
 	{ "gfx90a-pcie-x2", "two of those on PCIe", 1, 4, 16, &small_mi210, 2, false, false },
 	{ "gfx900", "Radeon RX Vega 64", 1, 4, 16, &vega10, 1, false, false },
+	{ "gfx942", "a small MI300X, with 2 XCCs of 4 compute units", 1, 4, 16, &small_mi300x, 1,
+	  false, false },
+	{ "gfx942-x2", "two of those in an XGMI hive", 1, 4, 16, &small_mi300x, 2, true, false },
 	{ "gfx950", "Instinct MI350X", 1, 4, 64, &mi350x, 1, false, false },
 	{ "gfx1100", "Radeon RX 7900 XTX", 1, 4, 32, &navi31, 1, false, false },
 	{ "gfx1151", "Strix Halo APU", 1, 4, 32, &strix_halo, 1, false, false },
 	{ "gfx1201", "Radeon RX 9070 XT", 1, 4, 32, &navi48, 1, false, false },
+	{ "gfx1250", "Instinct GPU with 57-bit addresses", 1, 4, 64, &gfx1250, 1, false, false },
 	{ "mi300x-x8", "eight MI300X on two sockets", 2, 96, 1024, &mi300x, 8, true, false },
 	{ "mi300x-cpx", "those as 64 partitions", 2, 256, 1024, &mi300x, 8, true, true },
 	{ "kaveri", "gfx700 APU", 1, 4, 8, &kaveri, 1, false, false },

@@ -34,8 +34,8 @@ static uint64_t system_memory(const struct tree *tree, uint32_t node)
 	     (text = tree_read(tree, PATH(MACHINE_TOPOLOGY "/nodes/%u/mem_banks/%u/properties",
 					  node, bank)));
 	     bank++) {
-		if (!text_value(text, "heap_type"))
-			bytes += text_value(text, "size_in_bytes");
+		if (!property_value(text, "heap_type"))
+			bytes += property_value(text, "size_in_bytes");
 		free(text);
 	}
 	return bytes;
@@ -49,13 +49,13 @@ static void read_host(struct tree *tree, struct host *host)
 	host->threads = 2;
 	for (uint32_t i = 0;
 	     (text = tree_read(tree, PATH(MACHINE_TOPOLOGY "/nodes/%u/properties", i))); i++) {
-		const uint32_t cpus = text_value(text, "cpu_cores_count");
+		const uint32_t cpus = property_value(text, "cpu_cores_count");
 
 		if (cpus)
 			host->nodes[host->node_count++] = (struct numa_node){
 				.cores = cpus,
-				.first_apic_id = text_value(text, "cpu_core_id_base"),
-				.mhz = text_value(text, "max_engine_clk_ccompute"),
+				.first_apic_id = property_value(text, "cpu_core_id_base"),
+				.mhz = property_value(text, "max_engine_clk_ccompute"),
 				.bytes = system_memory(tree, i),
 			};
 		if (cpus % 2)

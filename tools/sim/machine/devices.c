@@ -29,6 +29,7 @@ static const struct family {
 	{ 110000, 145, false },
 	{ 110003, 148, true },
 	{ 110500, 150, true },
+	{ 110700, 154, true },
 	{ 120000, 152, false },
 };
 
@@ -45,14 +46,14 @@ static const struct family *family_of(uint32_t gfx)
 static uint32_t gfx_version(const char *properties)
 {
 	static const uint32_t by_doorbell[] = { 70001, 80003, 90000, 90000 };
-	const uint32_t gfx = text_value(properties, "gfx_target_version");
+	const uint32_t gfx = property_value(properties, "gfx_target_version");
 
-	return gfx ? gfx : by_doorbell[text_value(properties, "capability") >> 12 & 3];
+	return gfx ? gfx : by_doorbell[property_value(properties, "capability") >> 12 & 3];
 }
 
 static void write_render_node(struct tree *tree, const char *path, const char *properties)
 {
-	const uint32_t device_id = text_value(properties, "device_id");
+	const uint32_t device_id = property_value(properties, "device_id");
 	const struct family *family = family_of(gfx_version(properties));
 	const struct chip *chip = catalog_chip(device_id);
 
@@ -71,9 +72,9 @@ static void visit_gpus(struct tree *tree, visit_fn *visit)
 
 	for (uint32_t i = 0;
 	     (text = tree_read(tree, PATH(MACHINE_TOPOLOGY "/nodes/%u/properties", i))); i++) {
-		const uint32_t minor = text_value(text, "drm_render_minor");
+		const uint32_t minor = property_value(text, "drm_render_minor");
 
-		if (text_value(text, "simd_count"))
+		if (property_value(text, "simd_count"))
 			visit(tree, PATH("dev/dri/renderD%u", minor), text);
 		free(text);
 	}
@@ -93,15 +94,16 @@ static void complete_render_node(struct tree *tree, const char *path, const char
 {
 	/* The library never sees the identity, so it still meets the old kernel's topology. */
 	static const char least_engines[] = "num_sdma_engines 1\nnum_sdma_queues_per_engine 2\n";
-	const uint32_t minor = text_value(properties, "drm_render_minor");
+	const uint32_t minor = property_value(properties, "drm_render_minor");
 	const struct path drm = path_format("sys/dev/char/226:%u/device/drm", minor);
 	uint64_t engines;
 
 	if (access(PATH("%s/%s", tree->root, path), F_OK))
 		return;
 	tree_append(tree, path, "gfx_target_version %u\n%s", gfx_version(properties),
-		    text_find(properties, "num_sdma_queues_per_engine", &engines) ? ""
-										  : least_engines);
+		    property_find(properties, "num_sdma_queues_per_engine", &engines)
+			    ? ""
+			    : least_engines);
 	/* libdrm tells GPUs apart by the card that it finds beside each render node. */
 	tree_mkdir(tree, PATH("%s/card%u", drm.text, minor - 128));
 	tree_mkdir(tree, PATH("%s/renderD%u", drm.text, minor));

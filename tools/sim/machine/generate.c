@@ -20,6 +20,11 @@ enum capability {
 };
 
 enum {
+	CAP2_SDMA_QUEUE_RESET = 1,
+	CAP2_LDS_RANGE_EXCEPTION = 2,
+};
+
+enum {
 	HEAP_SYSTEM,
 	HEAP_PUBLIC,
 	HEAP_PRIVATE
@@ -59,7 +64,7 @@ struct node {
 	uint32_t links[2]; /* direct, indirect */
 };
 
-struct property {
+struct entry {
 	const char *name; /* NULL if this driver leaves it out */
 	uint64_t value;
 };
@@ -72,7 +77,7 @@ static struct path node_path(const struct node *node, const char *name)
 }
 
 static void write_properties(struct tree *tree, const char *directory,
-			     const struct property *properties, size_t count, const char *tail)
+			     const struct entry *properties, size_t count, const char *tail)
 {
 	char text[4096] = "";
 	size_t length = 0;
@@ -100,7 +105,7 @@ static void write_bank(struct tree *tree, const struct node *node)
 {
 	const struct chip *chip = node->chip;
 	const bool system = node->cpus;
-	const struct property properties[] = {
+	const struct entry properties[] = {
 		{ "heap_type", system		 ? HEAP_SYSTEM
 			       : chip->small_bar ? HEAP_PRIVATE
 						 : HEAP_PUBLIC },
@@ -131,7 +136,7 @@ struct cache {
 static void write_cache(struct tree *tree, struct node *node, const struct cache *cache,
 			uint32_t first, uint32_t groups)
 {
-	const struct property properties[] = {
+	const struct entry properties[] = {
 		{ "processor_id_low", first },
 		{ "level", cache->level },
 		{ "size", cache->kib },
@@ -220,8 +225,8 @@ static struct link hive_link(const struct node *from, const struct node *to)
 		.flags = LINK_ENABLED,
 	};
 
-	/* With two engines for each of seven peers, the driver recommends one for each link. */
-	if (xgmi == 14)
+	/* In a hive of eight with two engines for each peer, the driver recommends one of them. */
+	if (xgmi == 14 && from->design->gpus == 8)
 		link.engines = 1U << 2 * (from->gpu ^ to->gpu);
 	return link;
 }
@@ -262,7 +267,7 @@ static struct link find_link(const struct node *from, const struct node *to)
 static void write_link(struct tree *tree, struct node *from, const struct node *to)
 {
 	const struct link link = find_link(from, to);
-	const struct property properties[] = {
+	const struct entry properties[] = {
 		{ "type", link.type },
 		{ "version_major", 0 },
 		{ "version_minor", 0 },
@@ -289,25 +294,32 @@ static void write_link(struct tree *tree, struct node *from, const struct node *
 
 /* Nodes */
 
+static uint32_t simds_per_cu(const struct chip *chip)
+{
+	return chip->gfx >= 100000 && chip->gfx < 120500 ? 2 : 4;
+}
+
 static uint32_t control_stack_size(const struct chip *chip)
 {
 	if (chip->gfx < 80001)
 		return 0;
 	if (chip->gfx >= 100100)
-		return round_up(48 + 12 * 32 * chip->cus, 4096);
+		return round_up(48 + 12 * 16 * simds_per_cu(chip) * chip->cus, 4096);
 	return round_up(48 + 8 * smaller(40 * chip->cus, 512 * chip->engines), 4096);
 }
 
 static uint32_t save_area_size(const struct chip *chip)
 {
 	const uint32_t stack = control_stack_size(chip);
+	const uint32_t other_kib = chip->gfx >= 120500 ? 32 + 32 : 16 + 4; /* SGPRs and state */
 
-	return stack ? stack + chip->cus * (chip->vgpr_kib + chip->lds_kib + 20) * 1024 : 0;
+	return stack ? stack + chip->cus * (chip->vgpr_kib + chip->lds_kib + other_kib) * 1024 : 0;
 }
 
 static uint32_t capabilities(const struct node *node)
 {
 	const uint32_t gfx = node->chip->gfx;
+	const bool instinct = gfx < 100000 || gfx >= 120500; /* or an ancestor */
 	uint32_t bits = CAP_FOUR_WATCH_POINTS;
 
 	bits |= gfx >= 90000 ? CAP_DOORBELL_2_0 : gfx >= 80000 ? CAP_DOORBELL_1_0 : 0;
@@ -319,10 +331,25 @@ static uint32_t capabilities(const struct node *node)
 		return bits;
 
 	bits |= CAP_TRAP_DEBUG | CAP_SVM;
-	bits |= gfx >= 90010 && gfx < 100000 ? CAP_PRECISE_MEMORY : 0;
+	bits |= gfx >= 90010 && instinct ? CAP_PRECISE_MEMORY : 0;
 	bits |= gfx >= 120000 ? CAP_PRECISE_ALU : 0;
-	bits |= gfx < 100000 && node->driver == DRIVER_DKMS ? CAP_QUEUE_RESET : 0;
+	bits |= instinct && node->driver > DRIVER_1_17 ? CAP_QUEUE_RESET : 0;
 	return bits;
+}
+
+static uint32_t more_capabilities(const struct chip *chip)
+{
+	return (chip->xccs > 1 ? CAP2_SDMA_QUEUE_RESET : 0) |
+	       (chip->gfx >= 120500 ? CAP2_LDS_RANGE_EXCEPTION : 0);
+}
+
+static uint64_t unique_id(const struct node *node)
+{
+	const uint32_t partition = node->driver == DRIVER_1_23 ? node->partition : 0;
+
+	if (node->chip->gfx < 90000 || node->chip->apu)
+		return 0;
+	return 0xc47d19e2a6035b10 + node->gpu + ((uint64_t)partition << 32);
 }
 
 /* The bits of a watch address that can be masked, and whether dispatch details are always valid. */
@@ -356,13 +383,11 @@ static void write_node_properties(struct tree *tree, const struct node *node)
 	const bool gpu = node->chip;
 	const struct chip *chip = gpu ? node->chip : &no_chip;
 	const bool recent = node->driver != DRIVER_1_11;
-	const bool dkms = node->driver == DRIVER_DKMS;
 	const bool rdna = chip->gfx >= 100000;
-	const uint32_t simds_per_cu = gpu * (rdna ? 2 : 4);
-	const bool has_serial = chip->gfx >= 90000 && !chip->apu;
-	const struct property properties[] = {
+	const uint32_t simds = gpu * simds_per_cu(chip);
+	const struct entry properties[] = {
 		{ "cpu_cores_count", node->cpus },
-		{ "simd_count", chip->cus * node->xccs * simds_per_cu },
+		{ "simd_count", chip->cus * node->xccs * simds },
 		{ "mem_banks_count", 1 },
 		{ "caches_count", node->caches },
 		{ "io_links_count", node->links[0] },
@@ -379,7 +404,7 @@ static void write_node_properties(struct tree *tree, const struct node *node)
 		{ "array_count", chip->engines * chip->arrays_per_engine * node->xccs },
 		{ "simd_arrays_per_engine", chip->arrays_per_engine },
 		{ "cu_per_simd_array", chip->cus_per_array },
-		{ "simd_per_cu", simds_per_cu },
+		{ "simd_per_cu", simds },
 		{ "max_slots_scratch_cu", gpu * 32 },
 		{ "gfx_target_version", chip->gfx },
 		{ "vendor_id", gpu * 0x1002 },
@@ -400,10 +425,10 @@ static void write_node_properties(struct tree *tree, const struct node *node)
 		{ IF(gpu, "local_mem_size"), 0 },
 		{ IF(gpu, "fw_version"), chip->firmware },
 		{ IF(gpu, "capability"), gpu ? capabilities(node) : 0 },
-		{ IF(gpu && dkms, "capability2"), chip->xccs > 1 },
+		{ IF(gpu && node->driver > DRIVER_1_17, "capability2"), more_capabilities(chip) },
 		{ IF(gpu && recent, "debug_prop"), debug_properties(chip->gfx) },
 		{ IF(gpu, "sdma_fw_version"), chip->sdma_firmware },
-		{ IF(gpu, "unique_id"), has_serial ? 0xc47d19e2a6035b10 + node->gpu : 0 },
+		{ IF(gpu, "unique_id"), gpu ? unique_id(node) : 0 },
 		{ IF(gpu && recent, "num_xcc"), node->xccs },
 		{ "max_engine_clk_ccompute", 3000 },
 	};

@@ -54,7 +54,7 @@ static uint64_t require(struct import *import, const char *path, const char *tex
 {
 	uint64_t value = 0;
 
-	if (text && !text_find(text, key, &value))
+	if (text && !property_find(text, key, &value))
 		tree_fail(import->tree, "incomplete topology: %s/%s has no line \"%s NUMBER\"",
 			  import->directory, path, key);
 	return value;
@@ -107,7 +107,7 @@ static void copy_node(struct import *import, uint32_t node)
 		check_render_minor(import, node,
 				   require(import, path.text, text, "drm_render_minor"));
 	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
-		copy_parts(import, node, &parts[i], text_value(text, parts[i].count));
+		copy_parts(import, node, &parts[i], property_value(text, parts[i].count));
 	free(text);
 }
 
@@ -190,7 +190,7 @@ static void copy_all(struct tree *tree, const char *directory, const char *path)
 static void check_format(struct tree *tree, const char *directory)
 {
 	char *manifest = text_read(PATH("%s/" MACHINE_MANIFEST, directory));
-	const uint64_t format = manifest ? text_value(manifest, "format") : 0;
+	const uint64_t format = manifest ? property_value(manifest, "format") : 0;
 
 	if (!manifest)
 		tree_fail(tree, "incomplete machine: %s/" MACHINE_MANIFEST ": %s", directory,

@@ -12,9 +12,15 @@ static const char *const driver_names[] = {
 	[DRIVER_1_11] = "1.11",
 	[DRIVER_1_17] = "1.17",
 	[DRIVER_DKMS] = "dkms",
+	[DRIVER_1_23] = "1.23",
 };
 
-static const int driver_minors[] = { [DRIVER_1_11] = 11, [DRIVER_1_17] = 17, [DRIVER_DKMS] = 18 };
+static const int driver_minors[] = {
+	[DRIVER_1_11] = 11,
+	[DRIVER_1_17] = 17,
+	[DRIVER_DKMS] = 18,
+	[DRIVER_1_23] = 23,
+};
 
 static const struct design *find_design(const char *name)
 {
@@ -31,7 +37,7 @@ static enum driver find_driver(struct tree *tree, const char *name)
 	for (size_t i = 0; i < ARRAY_SIZE(driver_names); i++)
 		if (!strcmp(driver_names[i], name))
 			return i;
-	tree_fail(tree, "no driver is named '%s'; choose 1.11, 1.17 or dkms", name);
+	tree_fail(tree, "no driver is named '%s'; choose 1.11, 1.17, 1.23 or dkms", name);
 	return DRIVER_1_17;
 }
 
@@ -119,18 +125,27 @@ void machine_remove(const char *root)
 	nftw(root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
-const char *machine_default_driver(const char *machine)
+static enum driver captured_driver(const char *manifest)
 {
-	char *manifest =
-		find_design(machine) ? NULL : text_read(PATH("%s/" MACHINE_MANIFEST, machine));
-	enum driver driver = DRIVER_1_17;
-	uint64_t minor;
+	const uint64_t minor = property_value(manifest, "kfd_minor");
 
 	/* 1.13 brought the debugger interface, the first change that ROCr acts on. */
-	if (manifest && text_find(manifest, "kfd_minor", &minor) && minor < 13)
-		driver = DRIVER_1_11;
-	else if (manifest && text_value(manifest, "dkms"))
-		driver = DRIVER_DKMS;
+	if (minor && minor < 13)
+		return DRIVER_1_11;
+	if (property_value(manifest, "dkms"))
+		return DRIVER_DKMS;
+	return minor > 17 ? DRIVER_1_23 : DRIVER_1_17;
+}
+
+const char *machine_default_driver(const char *machine)
+{
+	const struct design *design = find_design(machine);
+	char *manifest = design ? NULL : text_read(PATH("%s/" MACHINE_MANIFEST, machine));
+	enum driver driver = captured_driver(manifest);
+
+	/* Linux 6.12 does not know gfx1250's apertures or save areas. */
+	if (design && design->chip && design->chip->gfx >= 120500)
+		driver = DRIVER_1_23;
 	free(manifest);
 	return driver_names[driver];
 }

@@ -19,7 +19,7 @@
 
 /*
  * Fills the empty directory @root with @machine, a built-in name or a directory, as @driver
- * ("1.11", "1.17" or "dkms") would show it. Returns 0, or -1 with the cause in @why.
+ * ("1.11", "1.17", "1.23" or "dkms") would show it. Returns 0, or -1 with the cause in @why.
  */
 int machine_build(const char *machine, const char *driver, const char *root, char *why,
 		  size_t why_size);
@@ -27,7 +27,8 @@ int machine_build(const char *machine, const char *driver, const char *root, cha
 /* Deletes @root and all below it. */
 void machine_remove(const char *root);
 
-/* The driver nearest to the one that @machine was captured on; "1.17" for any other machine. */
+/* The driver nearest to the one that @machine was captured on, or else "1.17" if that can run it.
+ */
 const char *machine_default_driver(const char *machine);
 
 /* The name of built-in machine number @index, or NULL past the last. */

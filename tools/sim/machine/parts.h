@@ -10,10 +10,12 @@
 #define MAX_NODES 256
 #define MAX_CPUS  8192
 
+/* In the order of their interface versions. */
 enum driver {
 	DRIVER_1_11,
 	DRIVER_1_17,
 	DRIVER_DKMS,
+	DRIVER_1_23,
 };
 
 /* A topology comes from a description, or from a real host's dump. */

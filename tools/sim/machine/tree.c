@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tree.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -143,16 +142,6 @@ static char *read_to_end(int fd)
 	return NULL;
 }
 
-static void drop_windows_marks(char *text)
-{
-	const char *from = strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3;
-
-	for (; *from; from++)
-		if (*from != '\r')
-			*text++ = *from;
-	*text = '\0';
-}
-
 char *text_read(const char *path)
 {
 	/* A pipe in place of a file must not block. */
@@ -167,31 +156,6 @@ char *text_read(const char *path)
 	close(fd);
 	errno = error;
 	if (text)
-		drop_windows_marks(text);
+		text_tidy(text);
 	return text;
-}
-
-bool text_find(const char *text, const char *name, uint64_t *value)
-{
-	const size_t length = strlen(name);
-
-	for (const char *line = text; *line; line = strchrnul(line, '\n')) {
-		const char *digits;
-		char *end;
-
-		line += strspn(line, " \t\n");
-		if (strncmp(line, name, length) != 0 || !isblank((unsigned char)line[length]))
-			continue;
-		digits = line + length + strspn(line + length, " \t");
-		*value = strtoull(digits, &end, 10);
-		return isdigit((unsigned char)*digits) && (!*end || isspace((unsigned char)*end));
-	}
-	return false;
-}
-
-uint64_t text_value(const char *text, const char *name)
-{
-	uint64_t value;
-
-	return text_find(text, name, &value) ? value : 0;
 }

@@ -11,6 +11,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "properties.h"
+
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
 #define FORMAT(string, checked) __attribute__((format(printf, string, checked)))
 
@@ -40,11 +42,5 @@ void tree_link(struct tree *tree, const char *path, const char *target);
 /* The text of a file below the root, for the caller to free; or NULL, with errno set. */
 char *tree_read(const struct tree *tree, const char *path);
 
-/* The same for any path. Carriage returns and a byte-order mark are dropped. */
+/* The same for any path. The text is tidied. */
 char *text_read(const char *path);
-
-/* Finds the line "@name NUMBER". */
-bool text_find(const char *text, const char *name, uint64_t *value);
-
-/* The same, for a number that is 0 when absent. */
-uint64_t text_value(const char *text, const char *name);
