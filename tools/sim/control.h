@@ -18,9 +18,9 @@ extern "C" {
 /* The machine */
 
 /*
- * Switches to the machine in @root and to @driver ("1.11", "1.17" or "dkms"), and exports both to
- * programs started later. The driver reads the machine when a device is first opened, so call this
- * earlier. Until then a test may edit the files in @root.
+ * Switches to the machine in @root and to @driver ("1.11", "1.17", "1.23" or "dkms"), and exports
+ * both to programs started later. The driver reads the machine when a device is first opened, so
+ * call this earlier. Until then a test may edit the files in @root.
  */
 void sim_use(const char *root, const char *driver);
 
@@ -99,7 +99,21 @@ void sim_deny_read(const char *path, int error);
  */
 void sim_hide_gpu(unsigned int render_minor);
 
+/* Makes the driver refuse userptrs with EOPNOTSUPP, as some do whose GPUs recover from faults. */
+void sim_refuse_userptrs(void);
+
 /* Counts and traces */
+
+/* What would harm a real kernel, though the call itself seems to go well or to fail harmlessly. */
+enum sim_harm {
+	SIM_LOGGED_ADDRESS_IN_USE, /* an error in its log for each allocation that gets EADDRINUSE
+				    */
+	SIM_OOPS_UNACQUIRED_GPU,   /* an SVM range under XNACK while a GPU lacks ACQUIRE_VM */
+	SIM_HARM_KINDS
+};
+
+/* How often this process has done that. */
+unsigned int sim_harm_count(enum sim_harm harm);
 
 /* Calls made since the start or sim_reset_calls(), failed ones included. */
 uint64_t sim_calls(enum sim_call call, unsigned long request);

@@ -189,7 +189,7 @@ struct mmap_request {
 struct storage *gpu_doorbell_storage(struct gpu *gpu);
 struct storage *gpu_mmio_storage(struct gpu *gpu);
 
-void kfd_open(void);
+int kfd_open(void);
 int kfd_ioctl(struct open_file *file, unsigned long request, uint64_t argument);
 const char *kfd_ioctl_name(unsigned long request);
 

@@ -12,7 +12,7 @@
 
 #define CAPABILITY_PRECISE_MEMORY (1U << 18)
 #define CAPABILITY_PRECISE_ALU	  (1U << 30)
-#define FLAG_SINGLE_ALU_OP	  2
+#define CAPABILITY2_LDS_RANGE	  (1U << 1)
 
 #define TRAPS_ON_EXCEPTIONS 0x1ffU
 
@@ -238,11 +238,15 @@ static int set_flags(struct debuggee *target, trap_args *args)
 	uint32_t flags = args->set_flags.flags;
 	uint32_t needed =
 		(flags & KFD_DBG_TRAP_FLAG_SINGLE_MEM_OP ? CAPABILITY_PRECISE_MEMORY : 0) |
-		(flags & FLAG_SINGLE_ALU_OP ? CAPABILITY_PRECISE_ALU : 0);
+		(flags & KFD_DBG_TRAP_FLAG_SINGLE_ALU_OP ? CAPABILITY_PRECISE_ALU : 0);
+	bool lds =
+		flags & KFD_DBG_TRAP_FLAG_LDS_OUT_OF_ADDR_RANGE && settings.version == DRIVER_1_23;
 
 	args->set_flags.flags = target->flags;
 	for (unsigned int i = 0; i < process.gpu_count; i++)
-		if (needed & ~gpu_property(process.gpus[i], "capability"))
+		if (needed & ~gpu_property(process.gpus[i], "capability") ||
+		    (lds &&
+		     !(gpu_property(process.gpus[i], "capability2") & CAPABILITY2_LDS_RANGE)))
 			return -EACCES;
 	target->flags = flags;
 	return 0;

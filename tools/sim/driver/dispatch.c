@@ -60,6 +60,8 @@ static bool real_driver_has(unsigned int number)
 	unsigned int end = settings.version == DRIVER_1_11 ? _IOC_NR(AMDKFD_IOC_EXPORT_DMABUF)
 							   : _IOC_NR(AMDKFD_IOC_CREATE_PROCESS);
 
+	if (settings.version == DRIVER_1_23)
+		end = AMDKFD_COMMAND_END;
 	if (number < AMDKFD_COMMAND_START_2)
 		return number >= AMDKFD_COMMAND_START && number < end;
 	return settings.version == DRIVER_DKMS && number <= _IOC_NR(AMDKFD_IOC_PC_SAMPLE);
@@ -98,7 +100,7 @@ static int find_pages(const struct mmap_request *request, struct storage **stora
 	if (kind == MMAP_EVENTS)
 		return find_event_pages(request->size, storage);
 	if (!gpu)
-		return -ENODEV;
+		return kind == MMAP_RESERVED && settings.version == DRIVER_1_23 ? -EINVAL : -ENODEV;
 	if (kind == MMAP_DOORBELLS && request->size == gpu_doorbell_slice_size(gpu))
 		*storage = gpu_doorbell_storage(gpu);
 	else if (kind == MMAP_MMIO && request->size == 4096)

@@ -80,6 +80,7 @@ enum driver_version {
 	DRIVER_1_11,
 	DRIVER_1_17,
 	DRIVER_DKMS,
+	DRIVER_1_23,
 };
 
 struct settings {
@@ -88,9 +89,12 @@ struct settings {
 	size_t page_size;
 	bool bookkeeping_only;
 	bool print_calls;
+	bool refuses_userptrs;
 };
 
 extern struct settings settings;
+
+#define GFX1250 120500
 
 struct drm_file;
 struct storage;
@@ -118,6 +122,7 @@ struct gpu {
 	struct id_table buffers;
 	uint64_t vram_used;
 	uint64_t vram_used_aligned;
+	bool counters_locked;
 };
 
 struct process {
@@ -128,6 +133,7 @@ struct process {
 	/* Kept by the queue and event groups, for the refusals that depend on them. */
 	unsigned int queue_count;
 	uint64_t event_page_handle;
+	unsigned int harms[SIM_HARM_KINDS];
 };
 
 extern struct process process;

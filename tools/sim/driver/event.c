@@ -361,7 +361,8 @@ static int wait_events(void *data)
 	int err;
 
 	args->wait_result = KFD_IOC_WAIT_RESULT_FAIL;
-	if (args->num_events > MAX_WAITERS)
+	if (args->num_events >
+	    (settings.version == DRIVER_1_23 ? KFD_SIGNAL_EVENT_LIMIT : MAX_WAITERS))
 		return -ENOMEM;
 	wait.waiters = driver_alloc((args->num_events + 1) * sizeof(struct waiter));
 	err = wait_start(&wait);

@@ -27,6 +27,7 @@ static const char *const driver_names[] = {
 	[DRIVER_1_11] = "1.11",
 	[DRIVER_1_17] = "1.17",
 	[DRIVER_DKMS] = "dkms",
+	[DRIVER_1_23] = "1.23",
 };
 
 char *machine_read(const char *format, ...)
@@ -213,7 +214,7 @@ uint64_t gpu_vm_size(const struct gpu *gpu)
 	uint64_t size = 64ULL << 30;
 
 	if (gpu->gfx_version >= 90000)
-		return 1ULL << 48;
+		return 1ULL << (gpu->gfx_version >= GFX1250 ? 57 : 48);
 	while (size < 3 * machine.system_memory && size < 1ULL << 40)
 		size *= 2;
 	return size;
@@ -234,7 +235,7 @@ static enum driver_version parse_driver(const char *text)
 	for (size_t i = 0; i < ARRAY_SIZE(driver_names); i++)
 		if (!strcasecmp(word, driver_names[i]))
 			return i;
-	refuse("HSAKMT_SIM_DRIVER", text, "choose 1.11, 1.17 or dkms");
+	refuse("HSAKMT_SIM_DRIVER", text, "choose 1.11, 1.17, 1.23 or dkms");
 }
 
 static void use(const char *root, const char *driver)

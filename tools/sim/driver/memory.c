@@ -52,17 +52,28 @@ bool system_memory_fits(uint64_t size)
 	return size <= system_room();
 }
 
-static uint64_t gtt_room(void)
-{
-	uint64_t room = room_below(machine.system_memory / 2, usage.gtt);
-
-	return room < system_room() ? room : system_room();
-}
-
-/* Newer drivers serve an APU's VRAM from system memory. */
+/* Newer drivers serve an APU's VRAM from system memory; the newest not if it has more of its own.
+ */
 static bool vram_is_gtt(const struct gpu *gpu)
 {
+	if (settings.version == DRIVER_1_23 && gpu->vram_size > machine.system_memory)
+		return false;
 	return gpu->is_apu && settings.version != DRIVER_1_11;
+}
+
+static uint64_t gtt_room(void)
+{
+	uint64_t limit = machine.system_memory / 2;
+
+	/* An APU that lives on GTT shows the limit, which its owner may have raised, as its VRAM.
+	 */
+	for (unsigned int i = 0; i < process.gpu_count; i++)
+		if (vram_is_gtt(process.gpus[i]) && process.gpus[i]->vram_size > limit)
+			limit = process.gpus[i]->vram_size;
+
+	uint64_t room = room_below(limit, usage.gtt);
+
+	return room < system_room() ? room : system_room();
 }
 
 static uint64_t vram_room(const struct gpu *gpu, uint64_t used)
@@ -167,8 +178,12 @@ static int check_request(const struct kfd_ioctl_alloc_memory_of_gpu_args *args, 
 {
 	if (!args->size)
 		return -EINVAL;
-	if (collides_with_svm(args))
+	if (args->flags & BUFFER_FLAG(USERPTR) && settings.refuses_userptrs)
+		return -EOPNOTSUPP;
+	if (collides_with_svm(args)) {
+		process.harms[SIM_LOGGED_ADDRESS_IN_USE]++;
 		return -EADDRINUSE;
+	}
 	if (!gpu || (args->flags & BUFFER_FLAG(PUBLIC) && args->flags & BUFFER_FLAG(VRAM) &&
 		     !gpu->large_bar))
 		return -EINVAL;
@@ -475,6 +490,13 @@ static size_t list_buffers(const uint64_t *address, struct sim_buffer *buffers, 
 	}
 	driver_unlock();
 	return count;
+}
+
+void sim_refuse_userptrs(void)
+{
+	driver_lock();
+	settings.refuses_userptrs = true;
+	driver_unlock();
 }
 
 size_t sim_list_buffers(struct sim_buffer *buffers, size_t room)

@@ -30,7 +30,8 @@ static bool xnack_is_possible(bool asked)
 	for (unsigned int i = 0; i < process.gpu_count; i++) {
 		uint32_t version = process.gpus[i]->gfx_version;
 		bool always = version == 90002 || version == 90004 || version == 90012;
-		bool by_choice = version == 90010 || (version >= 90400 && version < 100000);
+		bool by_choice = version == 90010 || (version >= 90400 && version < 100000) ||
+				 version >= GFX1250;
 
 		if (version >= GFX9 && !always && !(asked && by_choice))
 			return false;
@@ -38,10 +39,10 @@ static bool xnack_is_possible(bool asked)
 	return true;
 }
 
-void kfd_open(void)
+int kfd_open(void)
 {
 	if (process.opened)
-		return;
+		return 0;
 	machine_load();
 	for (unsigned int i = 0; i < machine.gpu_count; i++) {
 		struct gpu *gpu = machine.gpus[i];
@@ -51,8 +52,11 @@ void kfd_open(void)
 		gpu->index = process.gpu_count;
 		process.gpus[process.gpu_count++] = gpu;
 	}
+	if (!process.gpu_count && settings.version == DRIVER_1_23)
+		return -EINVAL;
 	process.xnack = machine.has_svm && xnack_is_possible(false);
 	process.opened = true;
+	return 0;
 }
 
 struct kfd_process_device_apertures gpu_apertures(const struct gpu *gpu)
@@ -66,10 +70,16 @@ struct kfd_process_device_apertures gpu_apertures(const struct gpu *gpu)
 		.scratch_base = scratch,
 		.scratch_limit = scratch + APERTURE_SIZE - 1,
 		.gpuvm_base = settings.version == DRIVER_1_11 ? 0x4000 : 0x10000,
-		.gpuvm_limit = (old ? gpu_vm_size(gpu) : COMPUTE_VM_SIZE) - 1,
+		.gpuvm_limit = gpu_vm_size(gpu) / (old ? 1 : 2) - 1,
 		.gpu_id = gpu->id,
 	};
 
+	if (gpu->gfx_version >= GFX1250) {
+		apertures.lds_base = 1ULL << 61;
+		apertures.lds_limit = apertures.lds_base + APERTURE_SIZE - 1;
+		apertures.scratch_base = 1ULL << 60;
+		apertures.scratch_limit = apertures.scratch_base + (1ULL << 57) - 1;
+	}
 	/* Where the GPU walks the CPU's page tables, its own lie outside the CPU's addresses. */
 	if (old && gpu_shares_cpu_tables(gpu)) {
 		apertures.gpuvm_base = lds + (1ULL << 48);
@@ -123,6 +133,7 @@ static int get_version(void *data)
 		[DRIVER_1_11] = 11,
 		[DRIVER_1_17] = 17,
 		[DRIVER_DKMS] = 18,
+		[DRIVER_1_23] = 23,
 	};
 	struct kfd_ioctl_get_version_args *args = data;
 
@@ -263,6 +274,36 @@ static int set_xnack_mode(void *data)
 	return 0;
 }
 
+/* The real driver also asks for CAP_PERFMON before it locks counters; here every caller has it. */
+static int control_profiler(void *data)
+{
+	struct kfd_ioctl_profiler_args *args = data;
+	struct gpu *gpu = gpu_find(args->pmc.gpu_id);
+
+	if (args->op == KFD_IOC_PROFILER_VERSION) {
+		args->version = KFD_IOC_PROFILER_VERSION_NUM;
+		return 0;
+	}
+	if (gpu && args->op == KFD_IOC_PROFILER_PTL_CONTROL)
+		return args->ptl.enable ? 0 : -EOPNOTSUPP;
+	if (!gpu || args->op != KFD_IOC_PROFILER_PMC || args->pmc.lock > 1)
+		return -EINVAL;
+	if (gpu->counters_locked == args->pmc.lock)
+		return args->pmc.lock ? -EALREADY : -EINVAL;
+	gpu->counters_locked = args->pmc.lock;
+	return 0;
+}
+
+unsigned int sim_harm_count(enum sim_harm harm)
+{
+	driver_lock();
+
+	unsigned int count = process.harms[harm];
+
+	driver_unlock();
+	return count;
+}
+
 bool sim_gpu_state(unsigned int index, struct sim_gpu_state *state)
 {
 	driver_lock();
@@ -300,6 +341,7 @@ static const struct ioctl_handler ioctls[] = {
 	IOCTL(SET_SCRATCH_BACKING_VA, set_scratch_backing, DRIVER_1_11),
 	IOCTL(SET_TRAP_HANDLER, set_trap_handler, DRIVER_1_11),
 	IOCTL(SET_XNACK_MODE, set_xnack_mode, DRIVER_1_11),
+	IOCTL(PROFILER, control_profiler, DRIVER_1_23),
 };
 
 DRIVER_GROUP(process, .ioctls = ioctls, .ioctl_count = ARRAY_SIZE(ioctls),

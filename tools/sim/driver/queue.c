@@ -141,6 +141,9 @@ static int check_request(struct kfd_ioctl_create_queue_args *args)
 	if ((args->read_pointer_address | args->write_pointer_address | args->eop_buffer_address |
 	     args->ctx_save_restore_address) >= FIRST_KERNEL_BYTE)
 		return -EFAULT;
+	if (settings.version == DRIVER_1_23 &&
+	    args->metadata_ring_size & (args->metadata_ring_size - 1))
+		return -EINVAL;
 	if (args->queue_type > last_type)
 		return -KERNEL_ENOTSUPP;
 	if (!gpu)

@@ -24,7 +24,7 @@ static uint32_t units_per_xcc(const struct gpu *gpu, const char *total, const ch
 
 static uint32_t vgpr_bytes_per_cu(uint32_t gfx)
 {
-	if (gfx == 90008 || gfx == 90010 || gfx / 100 == 904 || gfx == 90500)
+	if (gfx == 90008 || gfx == 90010 || gfx / 100 == 904 || gfx == 90500 || gfx >= GFX1250)
 		return 512 * KIB;
 	if (gfx == 110000 || gfx == 110001 || gfx == 110501 || gfx == 120000 || gfx == 120001)
 		return 384 * KIB;
@@ -36,21 +36,24 @@ static struct sim_queue_sizes compute_sizes(const struct gpu *gpu)
 	uint32_t gfx = gpu->gfx_version;
 	uint32_t cus = units_per_xcc(gpu, "simd_count", "simd_per_cu");
 	uint32_t engine_limit = 512 * units_per_xcc(gpu, "array_count", "simd_arrays_per_engine");
-	uint32_t lds = gfx == 90500 ? gpu_property(gpu, "lds_size_in_kb") * KIB : 64 * KIB;
-	uint32_t waves = gfx >= 100100 ? 32 * cus : 40 * cus;
+	uint32_t lds = gfx == 90500 || gfx >= GFX1250 ? gpu_property(gpu, "lds_size_in_kb") * KIB
+						      : 64 * KIB;
+	uint32_t scalar_state = gfx >= GFX1250 ? 64 * KIB : 20 * KIB;
+	uint32_t waves = cus * (gfx >= GFX1250 ? 64 : gfx >= 100100 ? 32 : 40);
+	uint32_t unit = settings.version == DRIVER_1_23 ? GPU_PAGE_SIZE : settings.page_size;
 	struct sim_queue_sizes sizes = { .eop = gfx == 80002 ? 32 * KIB : 4 * KIB };
 
 	if (gfx < 80001)
 		return (struct sim_queue_sizes){ 0 };
 	if (gfx < 100100 && waves > engine_limit)
 		waves = engine_limit;
-	sizes.control_stack =
-		round_up(SAVE_AREA_HEADER + waves * (gfx >= 100100 ? 12 : 8), settings.page_size);
+	sizes.control_stack = round_up(SAVE_AREA_HEADER + waves * (gfx >= 100100 ? 12 : 8), unit);
 	if (gfx / 10000 == 10 && sizes.control_stack > 0x7000)
 		sizes.control_stack = 0x7000;
-	sizes.save_area =
+	sizes.save_area = round_up(
 		sizes.control_stack +
-		round_up(cus * (vgpr_bytes_per_cu(gfx) + lds + 0x5000), settings.page_size);
+			round_up(cus * (vgpr_bytes_per_cu(gfx) + lds + scalar_state), unit),
+		settings.page_size);
 	sizes.debug_area = round_up(waves * DEBUG_BYTES_BY_WAVE, 64);
 	return sizes;
 }
@@ -122,32 +125,55 @@ static bool pin_compute_buffers(struct queue *queue)
 	return svm_is_always_mapped(queue->gpu, args->ctx_save_restore_address, span);
 }
 
-static bool pin_all(struct queue *queue)
+static uint32_t metadata_size(const struct kfd_ioctl_create_queue_args *args)
+{
+	bool has_one = settings.version == DRIVER_1_23 &&
+		       args->queue_type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL;
+
+	return has_one ? args->metadata_ring_size : 0;
+}
+
+static uint64_t new_ring_size(const struct queue *queue)
 {
 	const struct kfd_ioctl_create_queue_args *args = &queue->state.args;
-	uint32_t gfx = queue->gpu->gfx_version;
-	bool ring_is_doubled = gfx < 90000 && args->queue_type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL;
+	bool is_doubled = queue->gpu->gfx_version < 90000 &&
+			  args->queue_type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL;
+	uint64_t size =
+		is_doubled ? args->ring_size / 2 : (uint64_t)args->ring_size + metadata_size(args);
 
-	if (!pin(queue, QUEUE_WRITE_POINTER, args->write_pointer_address, settings.page_size) ||
-	    !pin(queue, QUEUE_READ_POINTER, args->read_pointer_address, settings.page_size) ||
-	    !pin(queue, QUEUE_RING, args->ring_base_address, args->ring_size >> ring_is_doubled))
-		return false;
-	/* The MES scheduler watches the write pointer through its own GPU's GART. */
-	if (gfx >= 110000 && queue->pinned[QUEUE_WRITE_POINTER]->owner != queue->gpu)
-		return false;
-	return !queue_is_compute(queue) || pin_compute_buffers(queue);
+	return settings.version == DRIVER_1_23 ? round_up(size, settings.page_size) : size;
 }
 
 int queue_pin_buffers(struct queue *queue)
 {
-	return settings.version == DRIVER_1_11 || pin_all(queue) ? 0 : -EINVAL;
+	const struct kfd_ioctl_create_queue_args *args = &queue->state.args;
+
+	if (settings.version == DRIVER_1_11)
+		return 0;
+	if (!pin(queue, QUEUE_WRITE_POINTER, args->write_pointer_address, settings.page_size) ||
+	    !pin(queue, QUEUE_READ_POINTER, args->read_pointer_address, settings.page_size) ||
+	    !pin(queue, QUEUE_RING, args->ring_base_address, new_ring_size(queue)) ||
+	    (queue_is_compute(queue) && !pin_compute_buffers(queue)))
+		return -EINVAL;
+	if (queue->gpu->gfx_version < 110000)
+		return 0;
+
+	/* The MES scheduler watches the write pointer through its own GPU's GART, so it is pinned.
+	 */
+	const struct mapping *pointer = queue->pinned[QUEUE_WRITE_POINTER];
+
+	if (pointer->owner != queue->gpu)
+		return -EINVAL;
+	return pointer->storage ? 0 : -EPERM;
 }
 
 int queue_pin_new_ring(struct queue *queue, uint64_t address, uint32_t size)
 {
 	if (settings.version == DRIVER_1_11 || !address)
 		return 0;
-	return pin(queue, QUEUE_RING, address, size) ? 0 : -EFAULT;
+	return pin(queue, QUEUE_RING, address, (uint64_t)size + metadata_size(&queue->state.args))
+		       ? 0
+		       : -EFAULT;
 }
 
 void queue_unpin_buffers(struct queue *queue)

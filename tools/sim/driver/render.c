@@ -10,7 +10,11 @@
 
 #define SLOT_SHIFT 36
 
+/* No driver has more. */
+#define AMDGPU_COMMANDS 0x1a
+
 #define GB_ADDR_CONFIG	 0x263e
+#define LAST_BLOCK_TYPE	 9
 #define MAX_REGISTERS	 128
 #define LOWER_HALF	 (1ULL << 47)
 #define UPPER_HALF_START 0xffff800000000000
@@ -167,6 +171,35 @@ static int read_registers(const struct drm_amdgpu_info *args, const struct gpu *
 	return answer(args, values, args->read_mmr_reg.count * sizeof(*values));
 }
 
+/* How many blocks of one kind the GPU has. Those for video are not modelled, so it has none. */
+static uint32_t count_blocks(const struct gpu *gpu, uint32_t type)
+{
+	if (type == AMDGPU_HW_IP_DMA)
+		return gpu_property(gpu, "num_sdma_engines") +
+		       gpu_property(gpu, "num_sdma_xgmi_engines");
+	return type == AMDGPU_HW_IP_GFX || type == AMDGPU_HW_IP_COMPUTE;
+}
+
+static int describe_block(const struct drm_amdgpu_info *args, const struct gpu *gpu)
+{
+	uint32_t type = args->query_hw_ip.type, count = count_blocks(gpu, type);
+	uint32_t rings = type == AMDGPU_HW_IP_COMPUTE ? 4 : count < 2 ? count : 2;
+	bool sdma = type == AMDGPU_HW_IP_DMA;
+	struct drm_amdgpu_info_hw_ip block = { 0 };
+
+	if (args->query_hw_ip.ip_instance || type > LAST_BLOCK_TYPE)
+		return -EINVAL;
+	if (count) {
+		uint32_t major = gpu->gfx_version / 10000;
+
+		block.hw_ip_version_major = sdma ? major - 5 : major;
+		block.available_rings = (1U << rings) - 1;
+		block.ib_start_alignment = sdma ? 256 : 32;
+		block.ib_size_alignment = sdma ? 4 : 32;
+	}
+	return answer(args, &block, sizeof(block));
+}
+
 static int get_info(void *data)
 {
 	const struct drm_amdgpu_info *args = data;
@@ -180,6 +213,12 @@ static int get_info(void *data)
 	switch (args->query) {
 	case AMDGPU_INFO_ACCEL_WORKING:
 		return ANSWER(uint32_t, 1);
+	case AMDGPU_INFO_HW_IP_INFO:
+		return describe_block(args, gpu);
+	case AMDGPU_INFO_HW_IP_COUNT:
+		if (!count_blocks(gpu, args->query_hw_ip.type))
+			return -EINVAL;
+		return ANSWER(uint32_t, count_blocks(gpu, args->query_hw_ip.type));
 	case AMDGPU_INFO_TIMESTAMP:
 		return ANSWER(uint64_t, gpu_clock());
 	case AMDGPU_INFO_VRAM_USAGE:
@@ -219,7 +258,9 @@ int render_ioctl(struct drm_file *file, unsigned long request, uint64_t argument
 		for (const struct ioctl_handler *handler = tables[i]; handler->run; handler++)
 			if (_IOC_NR(handler->request) == _IOC_NR(request))
 				return ioctl_run(handler, request, argument);
-	driver_report("ioctl 0x%02lx of the render node is not modelled", _IOC_NR(request));
+	if (_IOC_NR(request) < DRM_COMMAND_BASE + AMDGPU_COMMANDS ||
+	    _IOC_NR(request) >= DRM_COMMAND_END)
+		driver_report("ioctl 0x%02lx of the render node is not modelled", _IOC_NR(request));
 	return -EINVAL;
 }
 

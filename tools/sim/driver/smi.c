@@ -78,8 +78,9 @@ void smi_report_migration(uint64_t address, uint64_t size, uint32_t from, uint32
 		 "%" PRIu64 " -%d @%" PRIx64 "(%" PRIx64 ") %x->%x %x:0 %d\n", driver_now(),
 		 getpid(), first, pages, from, to, to, MIGRATE_TRIGGER_PREFETCH);
 	announce(gpu_id, SMI_EVENT_MIGRATE_END,
-		 "%" PRIu64 " -%d @%" PRIx64 "(%" PRIx64 ") %x->%x %d\n", driver_now(), getpid(),
-		 first, pages, from, to, MIGRATE_TRIGGER_PREFETCH);
+		 "%" PRIu64 " -%d @%" PRIx64 "(%" PRIx64 ") %x->%x %d%s\n", driver_now(), getpid(),
+		 first, pages, from, to, MIGRATE_TRIGGER_PREFETCH,
+		 settings.version == DRIVER_1_23 ? " 0" : "");
 }
 
 void smi_report_vm_fault(const struct gpu *gpu)

@@ -120,6 +120,22 @@ uint64_t svm_resident_bytes(void)
 	return process.xnack ? 0 : svm.bytes;
 }
 
+/* Under XNACK a new range belongs to every GPU, and unmapping it visits each one's page table. */
+static void check_all_acquired(void)
+{
+	for (unsigned int i = 0; process.xnack && i < process.gpu_count; i++) {
+		const struct gpu *gpu = process.gpus[i];
+
+		if (gpu->vm || !(capable_gpus() & bit_of(gpu)))
+			continue;
+		if (!process.harms[SIM_OOPS_UNACQUIRED_GPU]++)
+			driver_report("an SVM range under XNACK would crash the kernel, "
+				      "because GPU %u has had no ACQUIRE_VM",
+				      gpu->id);
+		return;
+	}
+}
+
 static bool can_reach(const struct attributes *attributes, const struct gpu *gpu)
 {
 	return (attributes->access | attributes->in_place) & bit_of(gpu);
@@ -135,6 +151,8 @@ unsigned int svm_access(const struct gpu *gpu, uint64_t address)
 	if ((!can_reach(&attributes, gpu) && !(process.xnack && preferred)) ||
 	    (!range && cpu_maps_device(address, 1)))
 		return 0;
+	if (!range)
+		check_all_acquired();
 	return VM_READ | (attributes.flags & FLAG(GPU_RO) ? 0 : VM_WRITE) |
 	       (attributes.flags & FLAG(GPU_EXEC) ? VM_EXECUTE : 0);
 }
@@ -304,6 +322,7 @@ static int set_attributes(const struct kfd_ioctl_svm_args *args)
 		return err;
 	if (!can_stay_resident(args->start_addr, end))
 		return -ENOMEM;
+	check_all_acquired();
 	for (uint64_t at = args->start_addr; at < end;) {
 		struct svm_range *piece = piece_at(at, end);
 

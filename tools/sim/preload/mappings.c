@@ -23,6 +23,8 @@ static int64_t map_file(int fd, const struct mmap_request *request)
 		return -EACCES;
 	if (file->kind == FILE_RENDER)
 		return render_mmap(file->drm, request);
+	if (file->kind == FILE_KFD && file->inherited)
+		return settings.version == DRIVER_1_23 ? -EBADF : -EINVAL;
 	return file->kind == FILE_KFD ? kfd_mmap(request) : -ENODEV;
 }
 

@@ -37,7 +37,7 @@ static int begin_open(struct opening *opening, int directory, const char *name, 
 static int open_device(struct open_file *file)
 {
 	if (file->kind == FILE_KFD)
-		kfd_open();
+		return kfd_open();
 	if (file->kind != FILE_RENDER)
 		return 0;
 	file->drm = render_open(minor(file->device));

@@ -15,10 +15,16 @@ static const char *const machine_paths[] = {
 	"/sys/devices/system/cpu",
 	"/sys/devices/system/node",
 	"/sys/bus/event_source",
+	"/sys/bus/pci",
+	"/sys/bus/cpu",
+	"/sys/bus/node",
+	"/sys/class/hwmon",
+	"/sys/class/pci_bus",
 	"/sys/class/kfd",
 	"/sys/class/drm",
 	"/sys/module/amdgpu",
 	"/dev/kfd",
+	"/dev/dxg",
 	"/dev/dri",
 	"/dev/udmabuf",
 	"/proc/cpuinfo",
@@ -36,7 +42,8 @@ static bool is_in_machine(const char *normal)
 	for (size_t i = 0; i < ARRAY_SIZE(machine_paths); i++)
 		if (path_covers(machine_paths[i], normal))
 			return true;
-	return after(normal, "/sys/dev/char/226:");
+	return after(normal, "/sys/dev/char/226:") || after(normal, "/sys/devices/pci") ||
+	       after(normal, "/sys/devices/platform/amdgpu_xcp");
 }
 
 static void resolve_relative(struct path *path, int directory, const char *name)
@@ -86,7 +93,8 @@ enum file_kind path_device(const char *normal, dev_t *device)
 		*device = UDMABUF_DEVICE;
 		return FILE_UDMABUF;
 	}
-	*device = 0;
+	minor = after(normal, "/dev/dri/card");
+	*device = minor ? makedev(DRM_MAJOR, strtoul(minor, NULL, 10)) : 0;
 	return FILE_PLAIN;
 }
 
@@ -190,7 +198,8 @@ static int sim_statx(int directory, const char *name, int flags, unsigned int ma
 		return fail(ENOENT);
 	if (host.syscall(SYS_statx, directory, path.host, flags, mask, status))
 		return -1;
-	if (path_device(path.normal, &device) != FILE_PLAIN) {
+	path_device(path.normal, &device);
+	if (device) {
 		status->stx_mode = S_IFCHR | (status->stx_mode & ~S_IFMT);
 		status->stx_rdev_major = major(device);
 		status->stx_rdev_minor = minor(device);

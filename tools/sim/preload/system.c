@@ -143,14 +143,45 @@ static long sim_mbind(uint64_t address, uint64_t size, int mode, uint64_t nodes,
 	return call_end(&call, err);
 }
 
+struct policy {
+	bool is_set;
+	int mode;
+	uint64_t nodes;
+};
+
+/* A thread that has set no policy has the first thread's, from which it would have inherited. */
+static _Thread_local struct policy thread_policy;
+static struct policy first_policy;
+
+static long sim_set_mempolicy(int mode, uint64_t nodes, uint64_t max_node)
+{
+	uint64_t mask;
+	int err = read_node_mask(nodes, max_node, &mask);
+
+	if (!err)
+		err = check_policy(mode, mask);
+	if (err) {
+		errno = -err;
+		return -1;
+	}
+	thread_policy = (struct policy){ true, mode, mask & numa_nodes().mask };
+	if (gettid() == getpid())
+		first_policy = thread_policy;
+	return 0;
+}
+
 static long sim_get_mempolicy(int *mode, uint64_t *nodes, uint64_t max_node, uint64_t flags)
 {
+	struct policy policy = thread_policy.is_set ? thread_policy : first_policy;
+
+	if (flags)
+		policy = (struct policy){ .nodes = flags & MPOL_F_MEMS_ALLOWED ? numa_nodes().mask
+									       : 0 };
 	if (mode)
-		*mode = MPOL_DEFAULT;
+		*mode = policy.mode;
 	if (nodes && max_node > 1) {
 		memset(nodes, 0, round_up(max_node - 1, MASK_BITS) / 8);
-		if (flags & MPOL_F_MEMS_ALLOWED)
-			*nodes = numa_nodes().mask;
+		*nodes = policy.nodes;
 	}
 	return 0;
 }
@@ -165,7 +196,7 @@ sim_syscall(long number, long a, long b, long c, long d, long e, long f)
 	if (number == SYS_get_mempolicy && intercepting())
 		return sim_get_mempolicy((int *)a, (uint64_t *)b, c, e);
 	if (number == SYS_set_mempolicy && intercepting())
-		return 0;
+		return sim_set_mempolicy(a, b, c);
 	return host.syscall(number, a, b, c, d, e, f);
 }
 EXPORT(sim_syscall, syscall);
@@ -177,4 +208,16 @@ static long numa_mbind(long address, long size, int mode, long nodes, long max_n
 	return sim_syscall(SYS_mbind, address, size, mode, nodes, max_node, flags);
 }
 EXPORT(numa_mbind, mbind);
+
+static long numa_get_mempolicy(long mode, long nodes, long max_node, long address, int flags)
+{
+	return sim_syscall(SYS_get_mempolicy, mode, nodes, max_node, address, flags, 0);
+}
+EXPORT(numa_get_mempolicy, get_mempolicy);
+
+static long numa_set_mempolicy(int mode, long nodes, long max_node)
+{
+	return sim_syscall(SYS_set_mempolicy, mode, nodes, max_node, 0, 0, 0);
+}
+EXPORT(numa_set_mempolicy, set_mempolicy);
 #endif
