@@ -12,21 +12,91 @@ test_passes_on_status_arguments_and_input() {
 	has err no-such-program
 	exits 126 "$HSAKMT" sim -- "$PWD"
 	exits 137 "$HSAKMT" sim -- sh -c 'kill -KILL $$'
-	has err Killed
 }
 
-test_passes_on_signals_and_leaves_nothing() {
-	local status=0
+# eventually COMMAND...
+eventually() {
+	local tries
+	for ((tries = 0; tries < 400; tries++)); do
+		! "$@" || return 0
+		sleep 0.05
+	done
+	fail "'$*' never held"
+}
+
+is_empty() {
+	[ -z "$(ls "$1")" ]
+}
+
+# What a program can learn of how it was started.
+inheritance() {
+	# shellcheck disable=SC2016
+	env --ignore-signal=CHLD,HUP --block-signal=USR1 "$@" \
+		sh -c 'echo $PPID; read -r children <"/proc/$$/task/$$/children"; echo "$children"' >>"$1.log"
+	env --ignore-signal=CHLD,HUP --block-signal=USR1 "$@" grep '^Sig[BI]' /proc/self/status >>"$1.log"
+}
+
+test_the_program_starts_as_under_env() {
+	ln -s "$HSAKMT" hsakmt
+	inheritance env
+	inheritance ./hsakmt sim
+	diff env.log hsakmt.log
+}
+
+test_signals_reach_the_program_and_nothing_is_left() {
+	local signal status pid
 	mkdir tmp
 	mkfifo started
-	TMPDIR=$PWD/tmp "$HSAKMT" sim -- sh -c 'echo >started; exec sleep 60' 2>/dev/null &
-	read -r <started
-	[ -n "$(ls tmp)" ] || fail "the machine is not in TMPDIR"
-	kill $!
-	wait $! || status=$?
-	same "$status" 143
+	for signal in TERM PIPE ALRM KILL RTMIN; do
+		TMPDIR=$PWD/tmp "$HSAKMT" sim -- sh -c 'echo $$ >started; exec sleep 60' &
+		read -r pid <started
+		same "$pid" $!
+		! is_empty tmp || fail "the machine is not in TMPDIR"
+		kill -s "$signal" $!
+		wait $! 2>/dev/null || status=$?
+		same "$(kill -l "$status")" "$signal"
+		eventually is_empty tmp
+	done
 	TMPDIR=$PWD/tmp exits 125 on nothing true
-	same "$(ls tmp)" ""
+	eventually is_empty tmp
+}
+
+is_being_built() {
+	compgen -G "tmp/*/sys" >/dev/null
+}
+
+test_an_interrupt_while_building_starts_nothing() {
+	local status=0
+	mkdir tmp
+	mkfifo slow.so # holds the command at its last step
+	TMPDIR=$PWD/tmp env --default-signal=INT "$HSAKMT" sim --thunk slow.so touch started &
+	eventually is_being_built
+	kill -INT $!
+	wait $! || status=$?
+	same "$status" 130
+	eventually is_empty tmp
+	[ ! -e started ] || fail "the program started"
+}
+
+test_a_child_that_outlives_the_program_keeps_the_machine() {
+	mkdir tmp
+	mkfifo go
+	# shellcheck disable=SC2016
+	TMPDIR=$PWD/tmp on gfx90a sh -c '(read -r _ <go; "$0" doctor >report; touch over) &' "$HSAKMT"
+	TMPDIR=$PWD/tmp on gfx90a sleep 0.2
+	echo >go
+	eventually test -e over
+	has report "1 GPU works."
+	eventually is_empty tmp
+}
+
+test_a_later_run_removes_what_a_crash_left() {
+	mkdir -p tmp/hsakmt-sim.{stale,foreign}/sys
+	touch tmp/hsakmt-sim.stale/in-use
+	TMPDIR=$PWD/tmp on gfx90a true
+	eventually test ! -e tmp/hsakmt-sim.stale
+	rm -r tmp/hsakmt-sim.foreign
+	eventually is_empty tmp
 }
 
 refuses() {

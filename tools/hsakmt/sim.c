@@ -4,27 +4,14 @@
 #include <elf.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <libgen.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "command.h"
+#include "launch.h"
 #include "machine.h"
-
-/* Any other status is the program's. */
-enum {
-	EXIT_SIM_FAILED = 125,
-	EXIT_CANNOT_RUN = 126,
-	EXIT_NOT_FOUND = 127,
-	EXIT_SIGNAL_BASE = 128,
-};
-
-/* The loader splits LD_PRELOAD at these, and has no way to quote them. */
-#define PRELOAD_SEPARATORS " :"
+#include "sim_root.h"
 
 struct run {
 	const char *machine;
@@ -111,44 +98,6 @@ static void parse(struct run *run, int argc, char **argv)
 		run->driver = machine_default_driver(run->machine);
 }
 
-static bool find_libraries(struct run *run)
-{
-	char self[PATH_MAX];
-
-	if (realpath("/proc/self/exe", self) &&
-	    realpath(PATH("%s/" BIN_TO_LIB, dirname(self)), run->libraries.text))
-		return true;
-	complain("cannot find the libraries at " BIN_TO_LIB " from this command: %s",
-		 strerror(errno));
-	return false;
-}
-
-static bool make_root(struct run *run)
-{
-	const char *variable = getenv("TMPDIR");
-	char directory[PATH_MAX];
-
-	if (!variable || !realpath(variable, directory) || strpbrk(directory, PRELOAD_SEPARATORS))
-		strcpy(directory, "/tmp");
-	run->root = path_format("%s/hsakmt-sim.XXXXXX", directory);
-	if (mkdtemp(run->root.text))
-		return true;
-	complain("cannot create a directory in %s: %s", directory, strerror(errno));
-	return false;
-}
-
-static void prepend(const char *variable, const char *entry, const char *otherwise)
-{
-	const char *rest = getenv(variable);
-	char *value;
-
-	if (!rest || !*rest)
-		rest = otherwise;
-	value = format_text("%s%s%s", entry, *rest ? ":" : "", rest);
-	setenv(variable, value, 1);
-	free(value);
-}
-
 /* The loader would only warn about a bad preload, and go on with the system's library. */
 static bool preload(struct tree *root, const char *library, const char *alias)
 {
@@ -199,66 +148,14 @@ static bool prepare(const struct run *run)
 	return true;
 }
 
-static _Noreturn void become(char **program, const sigset_t *mask)
-{
-	int error;
-
-	/* Whoever kills this command outright means the program too. */
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	sigprocmask(SIG_SETMASK, mask, NULL);
-	execvp(program[0], program);
-	error = errno;
-	complain("cannot run %s: %s", program[0], strerror(error));
-	_exit(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
-}
-
-/* Stays behind to remove the machine, passing on the signals that were meant for the program. */
-static int supervise(char **program, const sigset_t *watched, const sigset_t *mask)
-{
-	const pid_t child = fork();
-	siginfo_t info;
-	int status;
-
-	if (child < 0) {
-		complain("cannot start a process: %s", strerror(errno));
-		return EXIT_SIM_FAILED;
-	}
-	if (!child)
-		become(program, mask);
-	/* What the terminal sends, the program gets by itself. */
-	while (waitpid(child, &status, WNOHANG) != child)
-		if (sigwaitinfo(watched, &info) > 0 && info.si_signo != SIGCHLD &&
-		    info.si_code != SI_KERNEL)
-			kill(child, info.si_signo);
-	if (WIFEXITED(status))
-		return WEXITSTATUS(status);
-	if (WTERMSIG(status) != SIGINT && WTERMSIG(status) != SIGPIPE)
-		complain("%s: %s", program[0], strsignal(WTERMSIG(status)));
-	return EXIT_SIGNAL_BASE + WTERMSIG(status);
-}
-
 static int run_sim(int argc, char **argv)
 {
-	static const int signals[] = {
-		SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2
-	};
 	struct run run = { .machine = "gfx90a" };
-	int status = EXIT_SIM_FAILED;
-	sigset_t watched, mask;
 
 	parse(&run, argc, argv);
-	signal(SIGCHLD, SIG_DFL);
-	sigemptyset(&watched);
-	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
-		sigaddset(&watched, signals[i]);
-	sigprocmask(SIG_BLOCK, &watched, &mask);
-
-	if (!find_libraries(&run) || !make_root(&run))
-		return EXIT_SIM_FAILED;
-	if (prepare(&run))
-		status = supervise(run.program, &watched, &mask);
-	machine_remove(run.root.text);
-	return status;
+	if (!find_libraries(&run.libraries) || !sim_root_create(&run.root) || !prepare(&run))
+		return EXIT_LAUNCH_FAILED;
+	return launch(run.program);
 }
 
 const struct command sim_command = {
@@ -268,5 +165,5 @@ const struct command sim_command = {
 	.summary = "Run a program on a simulated GPU driver",
 	.describe = describe,
 	.run = run_sim,
-	.usage_status = EXIT_SIM_FAILED,
+	.usage_status = EXIT_LAUNCH_FAILED,
 };

@@ -116,7 +116,10 @@ int machine_build(const char *machine, const char *driver, const char *root, cha
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
-	remove(path);
+	if (!place->level)
+		unlink(PATH("%s/" MACHINE_LOCK, path));
+	if (place->level != 1 || strcmp(path + place->base, MACHINE_LOCK) != 0)
+		remove(path);
 	return 0;
 }
 

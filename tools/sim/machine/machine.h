@@ -11,6 +11,7 @@
 #define MACHINE_MODULE	 "sys/module/amdgpu"
 #define MACHINE_MANIFEST "machine"
 #define MACHINE_DENIALS	 "denials"
+#define MACHINE_LOCK	 "in-use" /* locked while the programs of "hsakmt sim" run */
 
 #define MACHINE_MODULE_LINE "amdgpu 14430208 0 - Live 0x0000000000000000\n"
 
@@ -24,7 +25,7 @@
 int machine_build(const char *machine, const char *driver, const char *root, char *why,
 		  size_t why_size);
 
-/* Deletes @root and all below it. */
+/* Deletes @root and all below it. The lock goes last, so that an interrupted removal is resumed. */
 void machine_remove(const char *root);
 
 /* The driver nearest to the one that @machine was captured on, or else "1.17" if that can run it.
