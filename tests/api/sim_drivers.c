@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: MIT
+/* Where the simulated drivers differ, and what they notice that a real kernel would suffer from. */
+#include <amdgpu_drm.h>
+#include <linux/mempolicy.h>
+#include <pthread.h>
+#include <sys/syscall.h>
+
+#include "support/raw_queue.h"
+
+static const struct {
+	const char *name;
+	bool is_7_2;
+} drivers[] = { { "1.17", false }, { "1.23", true } };
+
+START_TEST(the_newest_driver_needs_a_visible_gpu)
+{
+	use_machine("gfx90a", drivers[_i].name);
+	sim_hide_gpu(128);
+	assert_error(OR_ERRNO(open("/dev/kfd", O_RDWR)), drivers[_i].is_7_2 ? EINVAL : 0);
+}
+END_TEST
+
+START_TEST(a_metadata_ring_shares_the_mapping_of_an_aql_ring)
+{
+	const int refusal = drivers[_i].is_7_2 ? EINVAL : 0;
+
+	raw_start("gfx90a", drivers[_i].name);
+
+	struct kfd_ioctl_create_queue_args args = raw_queue_request(KFD_IOC_QUEUE_TYPE_COMPUTE_AQL);
+
+	args.metadata_ring_size = 3 * RING_SIZE;
+	assert_error(KFD(CREATE_QUEUE, &args), refusal);
+	args.metadata_ring_size = 4 * RING_SIZE;
+	assert_error(KFD(CREATE_QUEUE, &args), refusal);
+	args.ring_base_address = (uintptr_t)raw_writable(5 * RING_SIZE);
+	assert_error(KFD(CREATE_QUEUE, &args), EINVAL - refusal);
+
+	args.metadata_ring_size = 0;
+	args.ring_size = 1024;
+	assert_error(KFD(CREATE_QUEUE, &args), refusal);
+}
+END_TEST
+
+START_TEST(a_wait_has_a_limit)
+{
+	static struct kfd_event_data events[KFD_SIGNAL_EVENT_LIMIT + 1];
+
+	raw_start("gfx90a", drivers[_i].name);
+	assert_error(KFD_WITH(WAIT_EVENTS, wait_events, .events_ptr = (uintptr_t)events,
+			      .num_events = ARRAY_SIZE(events)),
+		     drivers[_i].is_7_2 ? ENOMEM : EINVAL);
+}
+END_TEST
+
+START_TEST(a_profiler_locks_counters_once)
+{
+	raw_start("gfx90a", "1.23");
+
+	struct kfd_ioctl_profiler_args args = { .op = KFD_IOC_PROFILER_VERSION };
+
+	assert_done(KFD(PROFILER, &args));
+	ck_assert_uint_eq(args.version, 1);
+	args = (struct kfd_ioctl_profiler_args){ .pmc = { raw.gpu_ids[0], .lock = 1 } };
+	assert_done(KFD(PROFILER, &args));
+	assert_error(KFD(PROFILER, &args), EALREADY);
+	args.pmc.lock = 0;
+	assert_done(KFD(PROFILER, &args));
+	assert_error(KFD(PROFILER, &args), EINVAL);
+}
+END_TEST
+
+START_TEST(mes_cannot_pin_a_userptr)
+{
+	raw_start("gfx1100", drivers[_i].name);
+
+	struct kfd_ioctl_create_queue_args args = raw_queue_request(KFD_IOC_QUEUE_TYPE_COMPUTE);
+
+	args.write_pointer_address = (uintptr_t)user_pages(PAGE);
+	assert_done(
+		raw_map(raw_alloc(0, args.write_pointer_address, PAGE, MEMORY(USERPTR)).handle, 0));
+	assert_error(KFD(CREATE_QUEUE, &args), EPERM);
+}
+END_TEST
+
+START_TEST(userptrs_can_be_refused)
+{
+	raw_start("gfx90a", "1.23");
+	sim_refuse_userptrs();
+	assert_error(raw_try_alloc(0, (uintptr_t)user_pages(PAGE), PAGE, MEMORY(USERPTR)),
+		     EOPNOTSUPP);
+	assert_done(raw_try_alloc(0, GPU_ADDRESS, PAGE, MEMORY(GTT)));
+}
+END_TEST
+
+START_TEST(harm_to_the_kernel_is_counted)
+{
+	uintptr_t pages = (uintptr_t)user_pages(PAGE);
+
+	raw_open("gfx90a-x2", "1.17");
+	assert_done(KFD_WITH(ACQUIRE_VM, acquire_vm, raw.render_nodes[0], raw.gpu_ids[0]));
+	assert_done(KFD_WITH(SVM, svm, .start_addr = pages, .size = PAGE));
+	ck_assert_uint_eq(sim_harm_count(SIM_OOPS_UNACQUIRED_GPU), 0);
+	assert_done(KFD_WITH(SET_XNACK_MODE, set_xnack_mode, 1));
+	capture_stderr();
+	assert_done(KFD_WITH(SVM, svm, .start_addr = pages, .size = PAGE));
+	ck_assert_ptr_nonnull(strstr(captured_stderr(), "no ACQUIRE_VM"));
+	ck_assert_uint_eq(sim_harm_count(SIM_OOPS_UNACQUIRED_GPU), 1);
+
+	assert_error(raw_try_alloc(0, pages, PAGE, MEMORY(USERPTR)), EADDRINUSE);
+	ck_assert_uint_eq(sim_harm_count(SIM_LOGGED_ADDRESS_IN_USE), 1);
+}
+END_TEST
+
+static int count_blocks(uint32_t type)
+{
+	uint32_t count;
+	struct drm_amdgpu_info info = { (uintptr_t)&count, sizeof(count), AMDGPU_INFO_HW_IP_COUNT,
+					.query_hw_ip.type = type };
+	int err = raw_ioctl(raw.render_nodes[0], DRM_IOCTL_AMDGPU_INFO, &info);
+
+	return err ? err : (int)count;
+}
+
+START_TEST(the_render_node_lists_its_blocks)
+{
+	raw_open("gfx900", "1.17");
+	capture_stderr();
+	ck_assert_int_eq(count_blocks(AMDGPU_HW_IP_GFX), 1);
+	ck_assert_int_eq(count_blocks(AMDGPU_HW_IP_DMA), 2);
+	assert_error(count_blocks(AMDGPU_HW_IP_VCN_DEC), EINVAL);
+	for (unsigned int command = 0x1a; command <= 0x1b; command++)
+		assert_error(
+			raw_ioctl(raw.render_nodes[0], DRM_IO(DRM_COMMAND_BASE + command), NULL),
+			EINVAL);
+	ck_assert_str_eq(captured_stderr(), "");
+}
+END_TEST
+
+static void assert_policy(int mode, uint64_t nodes)
+{
+	uint64_t found_nodes;
+	int found_mode;
+
+	assert_done(syscall(SYS_get_mempolicy, &found_mode, &found_nodes, 64, 0, 0));
+	ck_assert_int_eq(found_mode, mode);
+	ck_assert_uint_eq(found_nodes, nodes);
+}
+
+static void *drop_inherited_policy(void *unused)
+{
+	assert_policy(MPOL_BIND, 2);
+	assert_done(syscall(SYS_set_mempolicy, MPOL_DEFAULT, NULL, 0));
+	assert_policy(MPOL_DEFAULT, 0);
+	return NULL;
+}
+
+START_TEST(each_thread_has_a_numa_policy)
+{
+	pthread_t thread;
+
+	use_machine("cpu", "1.17");
+	assert_policy(MPOL_DEFAULT, 0);
+	assert_error(OR_ERRNO(syscall(SYS_set_mempolicy, MPOL_BIND, &(uint64_t){ 4 }, 64)), EINVAL);
+	assert_done(syscall(SYS_set_mempolicy, MPOL_BIND, &(uint64_t){ 2 }, 64));
+	assert_done(pthread_create(&thread, NULL, drop_inherited_policy, NULL));
+	assert_done(pthread_join(thread, NULL));
+	assert_policy(MPOL_BIND, 2);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+	Suite *suite = suite_create("simulated drivers");
+	TCase *tcase = add_case(suite, "versions");
+
+	add_table_test(tcase, the_newest_driver_needs_a_visible_gpu, drivers);
+	add_table_test(tcase, a_metadata_ring_shares_the_mapping_of_an_aql_ring, drivers);
+	add_table_test(tcase, a_wait_has_a_limit, drivers);
+	add_table_test(tcase, mes_cannot_pin_a_userptr, drivers);
+	tcase_add_test(tcase, a_profiler_locks_counters_once);
+	tcase_add_test(tcase, userptrs_can_be_refused);
+	tcase_add_test(tcase, harm_to_the_kernel_is_counted);
+	tcase_add_test(tcase, the_render_node_lists_its_blocks);
+	tcase_add_test(tcase, each_thread_has_a_numa_policy);
+	return suite;
+}
