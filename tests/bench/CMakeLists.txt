@@ -3,12 +3,18 @@ if(HSAKMT_SANITIZE)
 	return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c frame/*.c)
 add_executable(bench ${sources})
-add_dependencies(bench hsakmt)
+add_dependencies(bench hsakmt hsakmt-cli)
 target_include_directories(bench PRIVATE ..)
 target_compile_definitions(bench PRIVATE OUR_LIBRARY="$<TARGET_FILE:hsakmt>"
-	COMMAND="$<TARGET_FILE:hsakmt-cli>"
-	VECTOR_ADD="${PROJECT_BINARY_DIR}/tests/clients/hip/vector_add")
-target_link_libraries(bench PRIVATE hsakmt-sim hsakmt-machines Threads::Threads ${CMAKE_DL_LIBS})
+	EXPORTS="${PROJECT_SOURCE_DIR}/tests/abi/exports.txt"
+	COMMAND="$<TARGET_FILE:hsakmt-cli>" SIMULATOR="$<TARGET_FILE:hsakmt-sim>")
+find_program(HIPCC hipcc)
+if(HIPCC)
+	target_compile_definitions(bench PRIVATE
+		VECTOR_ADD="${PROJECT_BINARY_DIR}/tests/clients/hip/vector_add")
+endif()
+target_link_libraries(bench PRIVATE hsakmt-sim hsakmt-machines PkgConfig::DRM Threads::Threads
+	${CMAKE_DL_LIBS})
 set_target_properties(bench PROPERTIES C_VISIBILITY_PRESET default)

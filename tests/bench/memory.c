@@ -10,7 +10,6 @@
 #include "hsakmt/linux/kfd_ioctl.h"
 #include "support/random.h"
 
-#define PAGE	    4096UL
 #define BUFFER_SIZE (16 * PAGE)
 #define MANY	    50000
 #define MOST	    500000
@@ -248,22 +247,34 @@ static void grow_index(unsigned long count)
 #define RESERVED "HSA_RESERVE_SVM=1"
 #define NO_SVM	 "HSA_USE_SVM=0"
 
-/* clang-format off */
-BENCH_ROWS(
-	{ "Allocate, map, unmap, free VRAM; 10,000 live", "gfx90a", NULL, cycle_vram, 10000, NULL },
-	{ "Allocate, map, unmap, free paged memory; 10,000 live", "gfx90a", NULL, cycle_paged, 10000, NULL },
-	{ "Replace a random one of 10,000 VRAM buffers", "gfx90a", NULL, replace_vram, 10000, NULL },
-	{ "VRAM with `HSA_RESERVE_SVM=1`; 100 live", "gfx90a", RESERVED, cycle_vram, 100, NULL },
-	{ "VRAM with `HSA_RESERVE_SVM=1`; 20,000 live", "gfx90a", RESERVED, cycle_vram, 20000, NULL },
-	{ "Pointer query; 50,000 live", "gfx90a", NULL, query, 1, NULL },
-	{ "Pointer query; 50,000 live, two threads", "gfx90a", NULL, query, 2, NULL },
-	{ "Query of VRAM; 50,000 userptrs", "gfx90a", NO_SVM, query_among_userptrs, false, NULL },
-	{ "Query that misses; 50,000 userptrs", "gfx90a", NO_SVM, query_among_userptrs, true, NULL },
-	{ "Query during 1 ms map and free ioctls", "gfx90a", NULL, query_during_ioctls, 0, "ns" },
-	{ "Register and deregister a userptr", "gfx90a", NO_SVM, register_and_deregister, 0, NULL },
-	{ "Heap for each mapped buffer", "gfx90a", NULL, weigh_buffers, 10000, "B" },
-	{ "Register, up to 50,000 ranges", "gfx90a", NO_SVM, grow_index, MANY, NULL },
-	{ "Register, up to 500,000 ranges", "gfx90a", NO_SVM, grow_index, MOST, NULL },
-	{ "Heap for each of 50,000 ranges", "gfx90a", NO_SVM, weigh_userptrs, MANY, "B" },
-	{ "Heap for each of 500,000 ranges", "gfx90a", NO_SVM, weigh_userptrs, MOST, "B" })
-/* clang-format on */
+BENCH_ROWS({ "Allocate, map, unmap, free VRAM; 10,000 live", .machine = "gfx90a", .run = cycle_vram,
+	     .parameter = 10000 },
+	   { "Allocate, map, unmap, free paged memory; 10,000 live", .machine = "gfx90a",
+	     .run = cycle_paged, .parameter = 10000 },
+	   { "Replace a random one of 10,000 VRAM buffers", .machine = "gfx90a",
+	     .run = replace_vram, .parameter = 10000 },
+	   { "VRAM with `HSA_RESERVE_SVM=1`; 100 live", .machine = "gfx90a", .run = cycle_vram,
+	     .parameter = 100, .variable = RESERVED },
+	   { "VRAM with `HSA_RESERVE_SVM=1`; 20,000 live", .machine = "gfx90a", .run = cycle_vram,
+	     .parameter = 20000, .variable = RESERVED },
+	   { "Pointer query; 50,000 live", .machine = "gfx90a", .run = query, .parameter = 1 },
+	   { "Pointer query; 50,000 live, two threads", .machine = "gfx90a", .run = query,
+	     .parameter = 2 },
+	   { "Query of VRAM; 50,000 userptrs", .machine = "gfx90a", .run = query_among_userptrs,
+	     .variable = NO_SVM, .linear = true },
+	   { "Query that misses; 50,000 userptrs", .machine = "gfx90a", .run = query_among_userptrs,
+	     .parameter = true, .variable = NO_SVM, .linear = true },
+	   { "Query during 1 ms map and free ioctls", .machine = "gfx90a",
+	     .run = query_during_ioctls },
+	   { "Register and deregister a userptr", .machine = "gfx90a",
+	     .run = register_and_deregister, .variable = NO_SVM },
+	   { "Heap for each mapped buffer", .machine = "gfx90a", .run = weigh_buffers,
+	     .parameter = 10000, .unit = "B" },
+	   { "Register, up to 50,000 ranges", .machine = "gfx90a", .run = grow_index,
+	     .parameter = MANY, .variable = NO_SVM },
+	   { "Register, up to 500,000 ranges", .machine = "gfx90a", .run = grow_index,
+	     .parameter = MOST, .variable = NO_SVM },
+	   { "Heap for each of 50,000 ranges", .machine = "gfx90a", .run = weigh_userptrs,
+	     .parameter = MANY, .variable = NO_SVM, .unit = "B" },
+	   { "Heap for each of 500,000 ranges", .machine = "gfx90a", .run = weigh_userptrs,
+	     .parameter = MOST, .variable = NO_SVM, .unit = "B" })

@@ -1,101 +1,116 @@
 // SPDX-License-Identifier: MIT
-#include "bench/bench.h"
+#include "bench/queue.h"
 
-#define PAGE	    4096UL
-#define MANY_EVENTS 64
+#define MANY_QUEUES 100
 
-static void *gpu_page(uint32_t gpu)
+HSA_QUEUEID bench_queue;
+
+static HSA_QUEUEID queues[MANY_QUEUES];
+static unsigned long queue_count;
+static uint64_t *pointers;
+static void *ring;
+
+static void *gpu_page(void)
 {
-	HsaMemFlags pinned = { .ui32 = { .NonPaged = 1, .HostAccess = 1, .GTTAccess = 1 } };
+	HsaMemFlags pinned = {
+		.ui32 = { .NonPaged = 1, .HostAccess = 1, .GTTAccess = 1, .ExecuteAccess = 1 }
+	};
 	void *page;
 
-	MUST(KMT(AllocMemory)(gpu, PAGE, pinned, &page));
+	MUST(KMT(AllocMemory)(bench_gpu, PAGE, pinned, &page));
 	MUST(KMT(MapMemoryToGPU)(page, PAGE, NULL));
 	return page;
 }
 
-static void cycle_queues(unsigned long type)
+static HsaQueueResource blank_resource(void)
 {
-	unsigned long repeats = bench_repeats(2000);
-	uint32_t gpu = bench_open();
-	uint64_t *pointers = gpu_page(gpu);
-	void *ring = gpu_page(gpu);
+	return (HsaQueueResource){ .Queue_write_ptr_aql = &pointers[0],
+				   .Queue_read_ptr_aql = &pointers[1] };
+}
 
-	/* The first round maps the doorbells, and is not timed. */
-	for (unsigned long i = 0; i <= repeats; i++) {
-		HsaQueueResource queue = { .Queue_write_ptr_aql = &pointers[0],
-					   .Queue_read_ptr_aql = &pointers[1] };
+static HSA_QUEUEID new_queue(HSA_QUEUE_TYPE type, uint32_t percentage)
+{
+	HsaQueueResource queue = blank_resource();
 
-		MUST(KMT(CreateQueue)(gpu, type, 100, 0, ring, PAGE, NULL, &queue));
-		MUST(KMT(DestroyQueue)(queue.QueueId));
-		if (!i)
-			bench_start();
+	MUST(KMT(CreateQueue)(bench_gpu, type, percentage, 0, ring, PAGE, NULL, &queue));
+	return queue.QueueId;
+}
+
+void make_queues(unsigned long count)
+{
+	if (!ring) {
+		ring = gpu_page();
+		pointers = gpu_page();
 	}
-	bench_stop(repeats);
+	while (queue_count < count)
+		queues[queue_count++] = bench_queue = new_queue(HSA_QUEUE_COMPUTE_AQL, 0);
 }
 
-static HsaEvent *events[MANY_EVENTS];
-
-static HsaEvent *new_event(void)
+void destroy_queues(void)
 {
-	HsaEventDescriptor descriptor = { .EventType = HSA_EVENTTYPE_SIGNAL };
-	HsaEvent *event;
-
-	MUST(KMT(CreateEvent)(&descriptor, false, false, &event));
-	return event;
+	while (queue_count)
+		MUST(KMT(DestroyQueue)(queues[--queue_count]));
 }
 
-static void open_with_events(void)
+#define WITH_QUEUES(count) .prepare = make_queues, .finish = destroy_queues, .parameter = (count)
+
+static void cycle_aql_queue(void)
 {
-	bench_open();
-	for (size_t i = 0; i < MANY_EVENTS; i++)
-		events[i] = new_event();
+	MUST(KMT(DestroyQueue)(new_queue(HSA_QUEUE_COMPUTE_AQL, 100)));
 }
 
-static void cycle_events(unsigned long unused)
+static void update_queue(void)
 {
-	unsigned long repeats = bench_repeats(100000);
-
-	open_with_events();
-	bench_start();
-	for (unsigned long i = 0; i < repeats; i++)
-		MUST(KMT(DestroyEvent)(new_event()));
-	bench_stop(repeats);
+	MUST(KMT(UpdateQueue)(bench_queue, 0, 0, ring, PAGE, NULL));
 }
 
-static void set_and_wait_once(unsigned long count)
+BENCH_ROWS({ "Create and destroy an AQL queue", .step = cycle_aql_queue, WITH_QUEUES(0),
+	     .parallel = true },
+	   { "Create and destroy an AQL queue; 100 live", .step = cycle_aql_queue,
+	     WITH_QUEUES(MANY_QUEUES) },
+	   { "Update a queue", .step = update_queue, WITH_QUEUES(1), .parallel = true },
+	   { "Update a queue; 100 live", .step = update_queue, WITH_QUEUES(MANY_QUEUES) })
+
+STEP("Create and destroy a PM4 queue", WITH_QUEUES(0))
 {
-	MUST(KMT(SetEvent)(events[count - 1]));
-	MUST(KMT(WaitOnMultipleEvents)(events, count, false, HSA_EVENTTIMEOUT_INFINITE));
+	MUST(KMT(DestroyQueue)(new_queue(HSA_QUEUE_COMPUTE, 100)));
 }
 
-static void set_and_wait(unsigned long count)
+STEP("Create and destroy an SDMA queue", WITH_QUEUES(0), .parallel = true)
 {
-	unsigned long repeats = bench_repeats(count > 1 ? 20000 : 100000);
-
-	open_with_events();
-	bench_start();
-	for (unsigned long i = 0; i < repeats; i++)
-		set_and_wait_once(count);
-	bench_stop(repeats);
+	MUST(KMT(DestroyQueue)(new_queue(HSA_QUEUE_SDMA, 100)));
 }
 
-static void count_wait_allocations(unsigned long count)
+STEP("Create and destroy an SDMA queue on a chosen engine", WITH_QUEUES(0))
 {
-	long before;
+	HsaQueueResource queue = blank_resource();
 
-	open_with_events();
-	before = bench_heap_allocations();
-	set_and_wait_once(count);
-	bench_report(bench_heap_allocations() - before);
+	MUST(KMT(CreateQueueExt)(bench_gpu, HSA_QUEUE_SDMA_BY_ENG_ID, 100, 0, 0, ring, PAGE, NULL,
+				 &queue));
+	MUST(KMT(DestroyQueue)(queue.QueueId));
 }
 
-/* clang-format off */
-BENCH_ROWS(
-	{ "Create and destroy an AQL queue", "gfx90a", NULL, cycle_queues, HSA_QUEUE_COMPUTE_AQL, NULL },
-	{ "Create and destroy an SDMA queue", "gfx90a", NULL, cycle_queues, HSA_QUEUE_SDMA, NULL },
-	{ "Create and destroy an event", "gfx90a", NULL, cycle_events, 0, NULL },
-	{ "Set an event, wait on it", "gfx90a", NULL, set_and_wait, 1, NULL },
-	{ "Set an event, wait on 64", "gfx90a", NULL, set_and_wait, MANY_EVENTS, NULL },
-	{ "Heap use of a wait on 64 events", "gfx90a", NULL, count_wait_allocations, MANY_EVENTS, "blocks" })
-/* clang-format on */
+STEP("Set a queue's CU mask", WITH_QUEUES(1), .parallel = true)
+{
+	MUST(KMT(SetQueueCUMask)(bench_queue, 32, &(HSAuint32){ 0xff }));
+}
+
+STEP("Get a queue's information", WITH_QUEUES(1), .parallel = true)
+{
+	HsaQueueInfo info;
+
+	MUST(KMT(GetQueueInfo)(bench_queue, &info));
+}
+
+STEP("Allocate and free a queue's GWS", WITH_QUEUES(1), .machine = "gfx90a")
+{
+	HSAuint32 first;
+
+	MUST(KMT(AllocQueueGWS)(bench_queue, 1, &first));
+	MUST(KMT(AllocQueueGWS)(bench_queue, 0, &first));
+}
+
+STEP("Set the trap handler", WITH_QUEUES(0), .parallel = true)
+{
+	MUST(KMT(SetTrapHandler)(bench_gpu, ring, PAGE, NULL, 0));
+}
