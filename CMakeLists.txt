@@ -1,10 +1,13 @@
 cmake_minimum_required(VERSION 3.16)
-project(hsakmt VERSION 1.1.0 LANGUAGES C
+project(hsakmt VERSION 1.2.0 LANGUAGES C
 	DESCRIPTION "User-space interface to AMD's GPU compute driver")
 
 include(GNUInstallDirs)
 
-option(HSAKMT_BUILD_TOOLS "Build the hsakmt command and the simulated driver" ON)
+# The other case is this tree in place of ROCr's libhsakmt directory.
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" standalone)
+
+option(HSAKMT_BUILD_TOOLS "Build the hsakmt command and the simulated driver" ${standalone})
 option(HSAKMT_BUILD_TESTS "Build the test suites (needs the tools, and Check)" OFF)
 option(HSAKMT_WERROR "Treat compiler warnings as errors" OFF)
 option(HSAKMT_COVERAGE "Count the lines of src/ that run" OFF)
@@ -16,7 +19,7 @@ if(NOT HSAKMT_1_LAYOUT IN_LIST layouts)
 	message(FATAL_ERROR "HSAKMT_1_LAYOUT is '${HSAKMT_1_LAYOUT}'; choose one of ${layouts}")
 endif()
 
-if(NOT CMAKE_BUILD_TYPE)
+if(standalone AND NOT CMAKE_BUILD_TYPE)
 	set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
 endif()
 
@@ -27,6 +30,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # The build tree is laid out like an installation, so the command finds its libraries in both.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+# CMake would otherwise leave room in each RPATH, with an empty entry: the current directory.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 string(REPLACE . "" layout ${HSAKMT_1_LAYOUT})
 add_compile_definitions(_GNU_SOURCE HSAKMT_1_LAYOUT=${layout})

@@ -23,10 +23,29 @@ target_link_libraries(hsakmt-static INTERFACE ${DRM_LIBRARIES} ${NUMA_LIBRARIES}
 set_property(TARGET hsakmt APPEND PROPERTY INTERFACE_LINK_LIBRARIES
 	$<INSTALL_INTERFACE:drm_amdgpu>)
 
+foreach(target hsakmt hsakmt-static)
+	target_include_directories(${target} INTERFACE
+		$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+		$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()
+
+# What a static ROCr links.
+add_library(hsakmt-staticdrm INTERFACE)
+target_link_libraries(hsakmt-staticdrm INTERFACE hsakmt-static)
+
+if(standalone)
+	set(library_component runtime)
+else()
+	# ROCr expects its own subdirectory to give an archive, and packages only these components.
+	add_library(hsakmt::hsakmt ALIAS hsakmt-static)
+	add_library(hsakmt-staticdrm::hsakmt-staticdrm ALIAS hsakmt-staticdrm)
+	set(library_component binary)
+endif()
+
 install(TARGETS hsakmt hsakmt-static EXPORT hsakmt
-	LIBRARY COMPONENT runtime NAMELINK_COMPONENT dev
-	ARCHIVE COMPONENT dev
-	INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+	LIBRARY COMPONENT ${library_component} NAMELINK_COMPONENT dev
+	ARCHIVE COMPONENT dev)
+install(TARGETS hsakmt-staticdrm EXPORT hsakmt-staticdrm)
 install(DIRECTORY include/hsakmt TYPE INCLUDE COMPONENT dev)
 
 # Debian 12 has these two outside any directory.
@@ -42,15 +61,15 @@ configure_file(libhsakmt.pc.in ${generated}/libhsakmt.pc @ONLY)
 install(FILES ${generated}/libhsakmt.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig
 	COMPONENT dev)
 
-install(EXPORT hsakmt NAMESPACE hsakmt:: FILE hsakmt-targets.cmake DESTINATION ${package_dir}
-	COMPONENT dev)
-file(WRITE ${generated}/hsakmt-config.cmake
-	"include(\"\${CMAKE_CURRENT_LIST_DIR}/hsakmt-targets.cmake\")\n")
+foreach(set hsakmt hsakmt-staticdrm)
+	install(EXPORT ${set} NAMESPACE ${set}:: FILE ${set}-targets.cmake DESTINATION ${package_dir}
+		COMPONENT dev)
+endforeach()
 write_basic_package_version_file(${generated}/hsakmt-config-version.cmake
 	COMPATIBILITY SameMajorVersion)
-install(FILES ${generated}/hsakmt-config.cmake ${generated}/hsakmt-config-version.cmake
-	DESTINATION ${package_dir} COMPONENT dev)
+install(FILES cmake_modules/hsakmt-config.cmake cmake_modules/rocr.cmake
+	${generated}/hsakmt-config-version.cmake DESTINATION ${package_dir} COMPONENT dev)
 
-if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+if(standalone)
 	include(${CMAKE_CURRENT_LIST_DIR}/CPackSetup.cmake)
 endif()

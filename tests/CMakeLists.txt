@@ -1,4 +1,5 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)
 
 add_library(check-main STATIC support/main.c)
 target_include_directories(check-main PUBLIC .)
@@ -26,7 +27,7 @@ foreach(kind api unit)
 	endforeach()
 endforeach()
 
-file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt clients/*/CMakeLists.txt)
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(part ${parts})
 	get_filename_component(part ${part} DIRECTORY)
 	add_subdirectory(${part})

@@ -1,37 +1,24 @@
-# HIP programs, built by the system's hipcc and run on its HIP and ROCr over this library.
+# HIP programs, built by the system's hipcc.
 find_program(HIPCC hipcc)
-if(HSAKMT_SANITIZE)
-	return()
-elseif(NOT HIPCC)
-	if(HSAKMT_WERROR)
-		message(FATAL_ERROR "The HIP programs need hipcc")
-	endif()
-	message(WARNING "hipcc is missing, so the HIP programs are left out")
-	return()
-endif()
+find_file(HIP_VERSION_HEADER hip/hip_version.h)
+require(HIPCC hipcc)
+require(HIP_VERSION_HEADER "HIP's headers")
 
+set(HIP_GPUS gfx90a gfx900 CACHE STRING "The GPUs on which HIP programs are tested")
+list(TRANSFORM HIP_GPUS PREPEND --offload-arch= OUTPUT_VARIABLE offload)
 file(GLOB sources CONFIGURE_DEPENDS *.hip)
 foreach(program vector_add programs)
 	add_custom_command(OUTPUT ${program} DEPENDS ${sources}
-		COMMAND ${HIPCC} -O2 -std=c++17 -Wall --offload-arch=gfx90a --offload-arch=gfx900
+		COMMAND ${HIPCC} -O2 -std=c++17 -Wall ${offload}
 			${CMAKE_CURRENT_SOURCE_DIR}/${program}.hip -o ${program})
 endforeach()
 add_custom_target(hip-programs ALL DEPENDS vector_add programs)
 
 function(add_hip_test name machine)
-	cmake_parse_arguments(test "FAILS" "DRIVER" "" ${ARGN})
-	if(test_DRIVER)
-		set(driver --driver ${test_DRIVER})
-	endif()
-	if(test_FAILS)
-		set(wrapper ${CMAKE_CURRENT_SOURCE_DIR}/expect-report)
-	endif()
-	add_test(NAME hip-${name}-${machine} COMMAND ${wrapper} $<TARGET_FILE:hsakmt-cli> sim
-		--machine ${machine} ${driver} ${test_UNPARSED_ARGUMENTS})
-	set_tests_properties(hip-${name}-${machine} PROPERTIES LABELS clients TIMEOUT 120)
+	add_client_test(hip-${name}-${machine} MACHINE ${machine} COMMAND ${ARGN})
 endfunction()
 
-foreach(machine gfx90a gfx900)
+foreach(machine ${HIP_GPUS})
 	add_hip_test(vector-add ${machine} ./vector_add)
 	add_hip_test(kernels ${machine} ./programs histograms reduction float-matrices
 		double-matrices float-maths double-maths scratch)
@@ -39,10 +26,14 @@ foreach(machine gfx90a gfx900)
 		streams)
 	add_hip_test(out-of-bounds ${machine} ./programs out-of-bounds FAILS)
 endforeach()
-add_hip_test(cooperative gfx90a ./programs cooperative)
-add_hip_test(printf gfx90a ./programs printf)
-set_tests_properties(hip-printf-gfx90a PROPERTIES
-	PASS_REGULAR_EXPRESSION "work-item 70 says hello\nprintf: finished")
+foreach(name cooperative printf graphs captured-graph host-callbacks stream-ordered device-heap)
+	add_hip_test(${name} gfx90a ./programs ${name})
+endforeach()
+# HIP 5 declares these calls, and refuses them.
+file(STRINGS ${HIP_VERSION_HEADER} hip_5 REGEX "define HIP_VERSION_MAJOR 5$")
+if(NOT hip_5)
+	add_hip_test(virtual-memory gfx90a ./programs virtual-memory)
+endif()
 add_hip_test(peer gfx90a-x2 ./programs peer)
 # Only AMD's own driver has IPC handles, and links between GPUs over PCIe.
 add_hip_test(second-process gfx90a ./programs second-process DRIVER dkms)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// Kernels that must end the process, with a report that expect-report looks for.
+// Kernels that must end the process, with a report that the judge looks for.
 #include "support.hip"
 
 __global__ void write_at(char *buffer, size_t offset)

@@ -234,6 +234,7 @@ __global__ void greet()
 // The kernel waits for one of the runtime's threads to print for it.
 static void device_printf()
 {
+	puts("expect: ^work-item 70 says hello$");
 	greet<<<2, 64>>>();
 	HIP(hipDeviceSynchronize());
 }

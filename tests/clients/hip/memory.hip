@@ -7,26 +7,6 @@
 
 #include "support.hip"
 
-// Steps do not commute, so the result also shows the order in which they ran.
-__global__ void step(uint32_t *values, size_t count, uint32_t term)
-{
-	if (global_index() < count)
-		values[global_index()] = values[global_index()] * 3 + term;
-}
-
-static void step_on_gpu(uint32_t *values, size_t count, uint32_t term, hipStream_t stream = nullptr)
-{
-	step<<<blocks_for(count), BLOCK, 0, stream>>>(values, count, term);
-	HIP(hipGetLastError());
-}
-
-static words stepped(words values, uint32_t term)
-{
-	for (uint32_t &value : values)
-		value = value * 3 + term;
-	return values;
-}
-
 // HIP picks a path by size and alignment: its own kernels, a staging buffer, or pinning.
 static void copies()
 {

@@ -3,9 +3,11 @@
 // start.
 #include <cstring>
 
+#include "allocators.hip"
 #include "failures.hip"
 #include "kernels.hip"
 #include "memory.hip"
+#include "ordering.hip"
 
 static const struct {
 	const char *name;
@@ -27,6 +29,12 @@ static const struct {
 	{ "registered", registered_memory },
 	{ "managed", managed_memory },
 	{ "streams", streams_and_events },
+	{ "host-callbacks", host_callbacks },
+	{ "graphs", graphs },
+	{ "captured-graph", captured_graph },
+	{ "stream-ordered", stream_ordered },
+	{ "virtual-memory", virtual_memory },
+	{ "device-heap", device_heap },
 	{ "second-process", second_process },
 	{ "peer", peer_copy },
 	{ "out-of-bounds", out_of_bounds },

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
-// What the programs share: checks that end the process, test data and a buffer on the GPU.
+// What the programs share: checks that end the process, test data, buffers and a kernel.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -106,3 +107,68 @@ template <typename T> struct on_gpu {
 		return download(data, count);
 	}
 };
+
+// Pinned memory, which the GPU reaches at the same address.
+template <typename T> struct on_host {
+	T *data;
+	size_t count;
+
+	explicit on_host(const std::vector<T> &values) : count(values.size())
+	{
+		HIP(hipHostMalloc(&data, count * sizeof(T)));
+		std::copy(values.begin(), values.end(), data);
+	}
+
+	on_host(const on_host &) = delete;
+
+	~on_host()
+	{
+		HIP(hipHostFree(data));
+	}
+
+	std::vector<T> values() const
+	{
+		return std::vector<T>(data, data + count);
+	}
+};
+
+struct own_stream {
+	hipStream_t handle;
+
+	own_stream()
+	{
+		HIP(hipStreamCreate(&handle));
+	}
+
+	own_stream(const own_stream &) = delete;
+
+	~own_stream()
+	{
+		HIP(hipStreamDestroy(handle));
+	}
+
+	operator hipStream_t() const
+	{
+		return handle;
+	}
+};
+
+// Steps do not commute, so the result also shows the order in which they ran.
+__global__ void step(uint32_t *values, size_t count, uint32_t term)
+{
+	if (global_index() < count)
+		values[global_index()] = values[global_index()] * 3 + term;
+}
+
+static void step_on_gpu(uint32_t *values, size_t count, uint32_t term, hipStream_t stream = nullptr)
+{
+	step<<<blocks_for(count), BLOCK, 0, stream>>>(values, count, term);
+	HIP(hipGetLastError());
+}
+
+static words stepped(words values, uint32_t term)
+{
+	for (uint32_t &value : values)
+		value = value * 3 + term;
+	return values;
+}

@@ -1,36 +1,52 @@
-# HSA programs on the distribution's ROCr. .ci/compare/rocr runs them, and vmem.c, on ROCr 1.18.
+# Programs that call ROCr directly.
 find_library(HSA_RUNTIME hsa-runtime64)
-find_program(GPU_CLANG NAMES clang-19 clang-15)
-if(NOT HSA_RUNTIME OR NOT GPU_CLANG)
-	if(HSAKMT_WERROR)
-		message(FATAL_ERROR "The HSA programs need ROCr and clang")
-	endif()
-	message(WARNING "ROCr or clang is missing, so the HSA programs are left out")
-	return()
-endif()
+find_path(HSA_INCLUDE hsa/hsa_ext_amd.h)
+find_program(GPU_CLANG NAMES clang-19 clang-21 clang-22 clang-17 clang-15 clang)
+require(HSA_RUNTIME ROCr)
+require(HSA_INCLUDE "ROCr's headers")
+require(GPU_CLANG clang)
 
 set(kernels ${CMAKE_CURRENT_BINARY_DIR}/kernels.hsaco)
 add_custom_command(OUTPUT ${kernels} DEPENDS kernels.cl
 	COMMAND ${GPU_CLANG} -O2 --target=amdgcn-amd-amdhsa -mcpu=gfx90a -mcode-object-version=4
 		-nogpulib ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cl -o ${kernels})
-add_custom_target(rocr-kernels ALL DEPENDS ${kernels})
+add_custom_target(rocr-programs ALL DEPENDS ${kernels})
+
+# ROCm 6.1's is 1.13, which has virtual memory. Later ones can also share through dma-bufs.
+get_filename_component(file ${HSA_RUNTIME} REALPATH)
+string(REGEX REPLACE ".*\\.so\\.(1\\.[0-9]+).*" \\1 version ${file})
+set(programs copy dispatch share)
+if(version VERSION_GREATER_EQUAL 1.13)
+	list(APPEND programs vmem)
+endif()
 
 add_library(rocr-client STATIC client.c)
+target_include_directories(rocr-client SYSTEM PUBLIC ${HSA_INCLUDE})
 target_link_libraries(rocr-client PUBLIC ${HSA_RUNTIME})
-foreach(name copy dispatch share)
+foreach(name ${programs})
 	add_executable(rocr-${name} ${name}.c)
 	target_link_libraries(rocr-${name} PRIVATE rocr-client)
+	add_dependencies(rocr-programs rocr-${name})
 endforeach()
+
+function(add_rocr_test name driver)
+	add_client_test(rocr-${name}-${driver} MACHINE gfx90a-x2 DRIVER ${driver} ${ARGN})
+endfunction()
 
 foreach(driver 1.11 1.17 dkms)
-	set(sim $<TARGET_FILE:hsakmt-cli> sim --machine gfx90a-x2 --driver ${driver})
-	add_test(NAME rocr-copy-${driver} COMMAND ${sim} $<TARGET_FILE:rocr-copy>)
-	add_test(NAME rocr-dispatch-${driver} COMMAND ${sim} $<TARGET_FILE:rocr-dispatch> ${kernels})
-	add_test(NAME rocr-fault-${driver} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/expect-fault
-		${sim} $<TARGET_FILE:rocr-dispatch> ${kernels} overrun)
+	add_rocr_test(copy ${driver} COMMAND ./rocr-copy)
+	add_rocr_test(dispatch ${driver} COMMAND ./rocr-dispatch ${kernels})
+	add_rocr_test(fault ${driver} FAILS COMMAND ./rocr-dispatch ${kernels} overrun)
+	# Both export buffers, which Linux 6.1 cannot do.
+	if(version VERSION_GREATER_EQUAL 1.13 AND NOT driver STREQUAL 1.11)
+		add_rocr_test(vmem ${driver} COMMAND ./rocr-vmem)
+	endif()
+	if(version VERSION_GREATER 1.13 AND NOT driver STREQUAL 1.11)
+		add_rocr_test(share-dma-buf ${driver} ENVIRONMENT HSA_ENABLE_IPC_MODE_LEGACY=0
+			COMMAND ./rocr-share)
+	endif()
 endforeach()
-# This ROCr shares memory through ioctls that only AMD's driver has.
-add_test(NAME rocr-share-dkms COMMAND ${sim} $<TARGET_FILE:rocr-share>)
-
-get_directory_property(tests TESTS)
-set_tests_properties(${tests} PROPERTIES LABELS clients TIMEOUT 60)
+add_rocr_test(share dkms ENVIRONMENT HSA_ENABLE_IPC_MODE_LEGACY=1 COMMAND ./rocr-share)
+add_rocr_test(copy-by-kernels dkms ENVIRONMENT HSA_ENABLE_SDMA=0 COMMAND ./rocr-copy)
+add_rocr_test(lent-scratch dkms ENVIRONMENT HSA_SCRATCH_SINGLE_LIMIT=1024
+	COMMAND ./rocr-dispatch ${kernels})
