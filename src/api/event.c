@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "api/api.h"
 
+#include "api/arguments.h"
+
 static HSAKMT_STATUS event_status(int err)
 {
 	switch (err) {
@@ -25,7 +27,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtCreateEvent(HsaEventDescriptor *EventDesc, bool Ma
 
 	if (!process)
 		return reply(STATUS_NOT_OPEN);
-	if (!EventDesc || !Event || (uint32_t)EventDesc->EventType >= HSA_EVENTTYPE_MAXID)
+	if (!Event || !is_valid_event(EventDesc))
 		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
 
 	*Event = NULL;
@@ -76,13 +78,10 @@ static HSAKMT_STATUS wait_for(HsaEvent *handles[], uint32_t count, bool for_all,
 {
 	struct event_wait wait = { handles, ages, count, milliseconds, for_all };
 	struct process *process = process_get();
+	HSAKMT_STATUS status = process ? check_wait(handles, count) : STATUS_NOT_OPEN;
 
-	if (!process)
-		return STATUS_NOT_OPEN;
-	if (!handles)
-		return HSAKMT_STATUS_INVALID_HANDLE;
-	if (count > EVENT_MAX_WAIT)
-		return HSAKMT_STATUS_INVALID_PARAMETER;
+	if (status)
+		return status;
 	return event_status(event_wait(&process->events, process->nodes, &wait));
 }
 

@@ -7,7 +7,7 @@ HSAKMT_STATUS api_gpu_list(struct process *process, HSAuint64 count, const HSAui
 	const struct node_table *nodes = process->nodes;
 	bool listed[MAX_GPUS] = { false };
 
-	if (!count != !node_ids || count > MAX_LISTED_NODES)
+	if (!is_node_list(count, node_ids))
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 
 	list->count = 0;

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "api/api.h"
-
-/* Lists may repeat nodes, but no machine has this many. */
-#define MAX_LISTED_NODES 1024
+#include "api/arguments.h"
 
 /* Looks up @count node ids, dropping repeats. No array and no count make an empty list. */
 HSAKMT_STATUS api_gpu_list(struct process *process, HSAuint64 count, const HSAuint32 *node_ids,

@@ -12,17 +12,12 @@ static bool has_dgpu(struct process *process)
 	return nodes->has_dgpu;
 }
 
-static bool wraps(const void *address, HSAuint64 size)
-{
-	return size > UINT64_MAX - (uintptr_t)address;
-}
-
 static HSAKMT_STATUS register_memory(struct process *process, void *address, HSAuint64 size,
 				     HsaMemFlags flags, const struct gpu_list *gpus)
 {
 	int err;
 
-	if (!address || !size || wraps(address, size))
+	if (!is_user_range(address, size))
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 
 	err = fmm_register(process->fmm, address, size, flags, gpus);
@@ -71,12 +66,11 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemoryWithFlags(void *MemoryAddress,
 						      HsaMemFlags MemFlags)
 {
 	struct process *process = process_get();
+	HSAKMT_STATUS status = process ? check_registration_flags(MemFlags) : STATUS_NOT_OPEN;
 
-	if (!process)
-		return reply(STATUS_NOT_OPEN);
-	if (MemFlags.ui32.ExtendedCoherent && MemFlags.ui32.CoarseGrain)
-		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
-	if (!MemFlags.ui32.HostAccess || MemFlags.ui32.NonPaged || !has_dgpu(process))
+	if (status)
+		return reply(status);
+	if (!has_dgpu(process))
 		return reply(HSAKMT_STATUS_NOT_SUPPORTED);
 	return reply(register_memory(process, MemoryAddress, MemorySizeInBytes, MemFlags,
 				     &default_gpus));
@@ -102,7 +96,7 @@ static HSAKMT_STATUS map(struct process *process, void *address, HSAuint64 size,
 
 	if (!address)
 		return HSAKMT_STATUS_ERROR;
-	if (wraps(address, size))
+	if (range_wraps(address, size))
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 	if (gpu_address && !gpus->count)
 		*gpu_address = 0;

@@ -2,22 +2,7 @@
 /* Allocating memory, and asking about it. */
 #include "api/api.h"
 
-static bool is_valid(const struct fmm_request *request)
-{
-	static const uint64_t page_sizes[] = { 4 * KIB, 64 * KIB, 2 * MIB, GIB };
-	HsaMemFlags flags = request->flags;
-	uint64_t page = page_sizes[flags.ui32.PageSize];
-
-	if (request->alignment &&
-	    (request->alignment < page || !is_power_of_two(request->alignment)))
-		return false;
-	if (flags.ui32.ExtendedCoherent && (flags.ui32.CoarseGrain || flags.ui32.Uncached))
-		return false;
-	if (flags.ui32.OnlyAddress && flags.ui32.NoAddress)
-		return false;
-	return request->size && is_aligned(request->size, page) &&
-	       (request->address || !flags.ui32.FixedAddress);
-}
+#include "api/arguments.h"
 
 static HSAKMT_STATUS allocate(HSAuint32 node_id, HSAuint64 size, HSAuint64 alignment,
 			      HsaMemFlags flags, void **address)
@@ -35,7 +20,7 @@ static HSAKMT_STATUS allocate(HSAuint32 node_id, HSAuint64 size, HSAuint64 align
 		return HSAKMT_STATUS_INVALID_NODE_UNIT;
 	if (address && flags.ui32.FixedAddress)
 		request.address = (uintptr_t)*address;
-	if (!address || !is_valid(&request))
+	if (!address || !is_valid_allocation(request.address, size, alignment, flags))
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 	if (flags.ui32.Scratch && alignment)
 		return HSAKMT_STATUS_NOT_IMPLEMENTED;

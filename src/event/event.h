@@ -7,9 +7,6 @@
 #include "event/event_page.h"
 #include "event/event_pool.h"
 
-/* More than the driver can allocate waiters for. */
-#define EVENT_MAX_WAIT (1U << 17)
-
 struct events {
 	struct fmm *fmm;
 	/* For creating and destroying, which the driver also does one at a time. */

@@ -98,9 +98,19 @@ static bool read_switch(const char *name, bool fallback)
 	return read_number(name, switch_words, ~0U, fallback);
 }
 
+unsigned int config_number(const char *name, unsigned int max, unsigned int fallback)
+{
+	return read_number(name, NULL, max, fallback);
+}
+
+unsigned int config_log_level(const char *name, unsigned int fallback)
+{
+	return read_number(name, level_words, LOG_DEBUG, fallback);
+}
+
 void config_read(struct config *config)
 {
-	log_threshold = read_number("HSAKMT_DEBUG_LEVEL", level_words, LOG_DEBUG, LOG_MEND);
+	log_threshold = config_log_level("HSAKMT_DEBUG_LEVEL", LOG_MEND);
 
 	config->zero_frame_buffer = read_switch("HSA_ZFB", false);
 	config->use_udmabuf = read_switch("HSA_USE_UDMABUF", false);
@@ -110,7 +120,6 @@ void config_read(struct config *config)
 	config->check_userptr = read_switch("HSA_CHECK_USERPTR", false);
 	config->reserve_svm = read_switch("HSA_RESERVE_SVM", false);
 	config->high_precision = read_switch("HSA_HIGH_PRECISION_MODE", false);
-	config->guard_pages = read_number("HSA_SVM_GUARD_PAGES", NULL, MAX_GUARD_PAGES, 1);
-	config->max_align_order =
-		read_number("HSA_MAX_VA_ALIGN", NULL, MAX_ALIGN_ORDER, CONFIG_UNSET);
+	config->guard_pages = config_number("HSA_SVM_GUARD_PAGES", MAX_GUARD_PAGES, 1);
+	config->max_align_order = config_number("HSA_MAX_VA_ALIGN", MAX_ALIGN_ORDER, CONFIG_UNSET);
 }

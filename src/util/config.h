@@ -23,6 +23,10 @@ struct config {
 /* Also sets the log level. An unreadable value is reported, and the default used. */
 void config_read(struct config *config);
 
+/* These read one variable in the same way. */
+unsigned int config_number(const char *name, unsigned int max, unsigned int fallback);
+unsigned int config_log_level(const char *name, unsigned int fallback);
+
 /*
  * Copies a variable's value without the white space or quotes around it. Returns its length, which
  * is 0 if it is unset or empty, or -E2BIG. A set-user-ID program sees no variables.

@@ -20,6 +20,8 @@ enum finding_cause {
 	FINDING_BAD_VARIABLE,
 	FINDING_NO_ADDRESS_SPACE,
 	FINDING_BAD_MODEL,
+	FINDING_NO_CAPSET,  /* a guest's virtio-gpu device cannot reach the host's GPUs */
+	FINDING_NO_USERPTR, /* a guest's kernel cannot register memory */
 };
 
 struct finding {
