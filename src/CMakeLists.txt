@@ -19,25 +19,14 @@ if(HSAKMT_COVERAGE)
 	target_link_options(hsakmt-objects PUBLIC --coverage)
 endif()
 
-# Links the shared library @name, whose version node HSAKMT_1 has the structures of ROCm @release.
-function(add_thunk name release)
-	set(src ${PROJECT_SOURCE_DIR}/src)
-	set(version_script ${CMAKE_CURRENT_BINARY_DIR}/lib${name}.map)
-	string(REPLACE . "" layout ${release})
-	add_custom_command(OUTPUT ${version_script} DEPENDS ${src}/libhsakmt.map VERBATIM
-		COMMAND ${CMAKE_C_COMPILER} -E -P -x c -DHSAKMT_1_LAYOUT=${layout}
-			${src}/libhsakmt.map -o ${version_script})
-
-	add_library(${name} SHARED ${src}/api/compat.c ${version_script})
-	target_compile_options(${name} PRIVATE -UHSAKMT_1_LAYOUT -DHSAKMT_1_LAYOUT=${layout})
-	target_link_libraries(${name} PRIVATE hsakmt-objects)
-	set_target_properties(${name} PROPERTIES LINK_DEPENDS ${version_script})
-	# The driver's side lasts as long as the process, so ours must outlive dlclose().
-	target_link_options(${name} PRIVATE LINKER:--version-script=${version_script},-z,nodelete)
-	if(NOT HSAKMT_SANITIZE)
-		target_link_options(${name} PRIVATE LINKER:--no-undefined)
-	endif()
-endfunction()
-
-add_thunk(hsakmt ${HSAKMT_1_LAYOUT})
-set_target_properties(hsakmt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
+set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/libhsakmt.map)
+add_library(hsakmt SHARED api/compat.c)
+target_link_libraries(hsakmt PRIVATE hsakmt-objects)
+set_target_properties(hsakmt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1
+	LINK_DEPENDS ${version_script})
+# The driver's side lasts as long as the process, so ours must outlive dlclose().
+target_link_options(hsakmt PRIVATE LINKER:--version-script=${version_script},-z,nodelete)
+if(NOT HSAKMT_SANITIZE)
+	target_link_options(hsakmt PRIVATE LINKER:--no-undefined)
+endif()
+set_source_files_properties(api/open.c PROPERTIES COMPILE_DEFINITIONS VERSION="${PROJECT_VERSION}")

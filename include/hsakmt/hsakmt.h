@@ -24,7 +24,9 @@
 extern "C" {
 #endif
 
+struct kfd_dbg_device_info_entry;
 struct kfd_ioctl_dbg_trap_args;
+struct kfd_runtime_info;
 
 /*
  * Opening and closing
@@ -83,10 +85,12 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtReleaseSystemProperties(void);
 
 /*
  * Describes a node. Its counts of banks, caches and links size the arrays of the next three calls.
- * Programs linked to a library older than ROCm 6.3 get the smaller structure of their time.
+ *
+ * This header links to a name that carries the structure's size. The plain name, which dlsym() and
+ * older headers reach, fills only the fields before CwsrSize.
  */
-HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeProperties(HSAuint32 NodeId,
-						HsaNodeProperties *NodeProperties);
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeProperties(
+	HSAuint32 NodeId, HsaNodeProperties *NodeProperties) __asm__("hsaKmtGetNodeProperties_396");
 
 /*
  * Fills @NumBanks entries, at most 1024: the node's memory banks, then a GPU's address ranges (LDS,
@@ -120,6 +124,13 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeIoLinkProperties(HSAuint32 NodeId, HSAuint3
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetAMDGPUDeviceHandle(HSAuint32 NodeId,
 						    HsaAMDGPUDeviceHandle *DeviceHandle);
+
+/*
+ * Gives the descriptor of the render node behind such a handle. It is only lent: do not close it.
+ *
+ *   INVALID_HANDLE  the handle is not from hsaKmtGetAMDGPUDeviceHandle()
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetAmdGPUDeviceFd(HsaAMDGPUDeviceHandle DeviceHandle, int *fd);
 
 /*
  * Gives a GPU's tiling modes, for laying out images. As many as fit go into the caller's two
@@ -186,6 +197,35 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtSetMemoryPolicy(HSAuint32 Node, HSAuint32 DefaultP
 					      HSAuint32 AlternatePolicy,
 					      void *MemoryAddressAlternate,
 					      HSAuint64 MemorySizeInBytes);
+
+/*
+ * Would set aside part of a GPU's L2 cache for data that is to stay there.
+ *
+ *   NOT_SUPPORTED  always, since no released driver can
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtSetPersistingCacheSize(HSAuint32 Node, HSAuint64 CacheSize);
+
+/*
+ * Delays the SIGBUS that this process gets when a GPU reads corrupt memory. A delay of 0 means at
+ * once, and 0xFFFFFFFF never.
+ *
+ *   NOT_SUPPORTED  any failure: Linux 7.2 or earlier, or a node that is no GPU
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtSetSigbusDelay(HSAuint32 NodeId, HSAuint32 DelayMs);
+
+/*
+ * Copies between a file and a GPU buffer, without passing through host memory. HSA_AIS_READ reads
+ * the file into the buffer, and HSA_AIS_WRITE writes the buffer to the file. *@SizeCopiedInBytes
+ * receives how much was moved, and *@status 0 or a negative errno; either may be NULL.
+ *
+ *   INVALID_PARAMETER  the range is not within one buffer, or @AisFlags is neither direction
+ *   NOT_SUPPORTED      any driver but a recent one of AMD's own
+ *   ERROR              the transfer failed, for the reason in *@status
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtAisReadWriteFile(void *MemoryAddress, HSAuint64 MemorySizeInBytes,
+					       HSAint32 fd, HSAint64 file_offset,
+					       HsaAisFlags AisFlags, HSAuint64 *SizeCopiedInBytes,
+					       HSAint32 *status);
 
 /*
  * Describes the registration or else the allocation that holds @Pointer, anywhere within it. The
@@ -386,6 +426,92 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterSharedHandleToNodes(
 	HSAuint64 *SizeInBytes, HSAuint64 NumberOfNodes, HSAuint32 *NodeArray);
 
 /*
+ * Buffer handles
+ *
+ * These let the caller place a buffer itself, as HIP's virtual memory does: import a dma-buf on a
+ * GPU, then map it at addresses that were reserved with OnlyAddress. A buffer handle that is no
+ * live import's, or a device handle that is not from hsaKmtGetAMDGPUDeviceHandle(), gives
+ * INVALID_HANDLE.
+ */
+
+/*
+ * Imports a dma-buf or a fabric handle on one GPU, and gives the buffer's handle and size.
+ * Importing a buffer again gives the same handle, and each import must be freed. The caller keeps
+ * its descriptor. For a fabric handle the result holds a new descriptor, for the caller to close.
+ *
+ * With IPCHandle in @Flags, which may be NULL, the first word of the buffer's metadata is a tag
+ * that tells the right buffer from others. With UpdateMetadata and without SysMem, an untagged
+ * buffer gets the tag in @ImportDesc, and the tag of any other goes into the result. Otherwise the
+ * buffer must have the tag in @ImportDesc already.
+ *
+ *   INVALID_HANDLE     also if @ImportDesc or @ImportResult is NULL
+ *   INVALID_PARAMETER  the buffer has another tag, which the result then holds
+ *   NOT_SUPPORTED      another type of handle, or a fabric handle on a GPU without UALink
+ *   ERROR              the driver refused
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtHandleImport(const HsaHandleImportDesc *ImportDesc,
+					   HsaHandleImportResult *ImportResult,
+					   HsaHandleImportFlags *Flags);
+
+/*
+ * Exports an imported buffer as a fabric handle, or as a dma-buf for the caller to close. @Flags is
+ * ignored.
+ *
+ *   INVALID_HANDLE  also if @ExportDesc or @ExportResult is NULL
+ *   NOT_SUPPORTED   another type of handle, or a fabric handle on a GPU without UALink
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtHandleExport(const HsaHandleExportDesc *ExportDesc,
+					   HsaMemoryExportResult *ExportResult,
+					   HsaHandleExportFlags *Flags);
+
+/*
+ * Maps @size bytes of a buffer, from @offset on, at @addr for the GPU that imported it. Where the
+ * driver can say when the GPU's page tables hold the change, this waits for that.
+ *
+ *   INVALID_PARAMETER  @NodeId is not that GPU, or @flags is no access
+ *   ERROR              @Handle is NULL, or the driver refused the range
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtMemoryVaMap(HsaMemoryObjectHandle Handle, HSAuint64 offset,
+					  HSAuint64 size, HSAuint64 addr, HsaMemoryMapFlags flags,
+					  HSAuint32 NodeId);
+
+/*
+ * Undoes hsaKmtMemoryVaMap(), and waits likewise.
+ *
+ *   INVALID_PARAMETER  @NodeId is not the GPU that imported the buffer
+ *   ERROR              @Handle is NULL, or the buffer has no mapping that starts at @addr
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtMemoryVaUnmap(HsaMemoryObjectHandle Handle, HSAuint64 offset,
+					    HSAuint64 size, HSAuint64 addr, HSAuint32 NodeId);
+
+/*
+ * Maps a whole buffer for the CPU, until its last import is freed.
+ *
+ *   ERROR  the CPU cannot reach this buffer
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtMemoryCpuMap(HsaMemoryObjectHandle Handle, void **out_cpu_ptr);
+
+/*
+ * Gives the offset at which to mmap() a buffer from the descriptor of hsaKmtGetAmdGPUDeviceFd().
+ * Despite its name, *@cpu_addr is no address.
+ *
+ *   INVALID_HANDLE  also if another GPU imported the buffer
+ *   ERROR           the CPU cannot reach this buffer
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtMemoryGetCpuAddr(HsaAMDGPUDeviceHandle DeviceHandle,
+					       HsaMemoryObjectHandle MemoryHandle,
+					       HSAuint64 *cpu_addr);
+
+/*
+ * Clears a buffer's metadata, for every process that has the buffer, and undoes one import. The
+ * last one takes the buffer's mappings with it.
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtMemHandleFree(HsaMemoryObjectHandle Handle);
+
+/* Undoes one import, and leaves the buffer's metadata as it is. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtMemHandleFreePreserveMetadata(HsaMemoryObjectHandle Handle);
+
+/*
  * Queues
  *
  * A process may have 1024. An id is never reused, and one that is no live queue's gives
@@ -424,6 +550,34 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtCreateQueueExt(HSAuint32 NodeId, HSA_QUEUE_TYPE Ty
 					     HsaQueueResource *QueueResource);
 
 /*
+ * Creates a queue as hsaKmtCreateQueueExt() does, with a ring of metadata for the GPU to prefetch.
+ * That ring follows the main one in the same allocation, and only AQL queues use it. Its size is 0
+ * for none, or a power of two of at least a page; gfx1250 wants four times the main ring's.
+ *
+ *   INVALID_PARAMETER  it has any other size, or 4 GiB or more
+ *   NOT_SUPPORTED      a metadata ring, on a driver before 1.22
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtCreateQueueV2(HSAuint32 NodeId, HSA_QUEUE_TYPE Type,
+					    HSAuint32 QueuePercentage, HSA_QUEUE_PRIORITY Priority,
+					    HSAuint32 SdmaEngineId, void *QueueAddress,
+					    HSAuint64 QueueSizeInBytes,
+					    HSAuint64 MetaDataPrefetchSizeInBytes, HsaEvent *Event,
+					    HsaQueueResource *QueueResource);
+
+/* Gives the number by which the driver and debuggers know a queue. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetKernelQueueId(HSA_QUEUEID QueueId,
+					       HSAuint32 *KernelInternalQueueId);
+
+/*
+ * Rings a queue's doorbell for all the packets that its write pointer covers. Several threads may
+ * ring at once, and none waits for another. @value is ignored, since ROCr 7.0 calls this without
+ * it.
+ *
+ *   NOT_SUPPORTED  an AQL queue on a GPU before gfx9
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtQueueRingDoorbell(HSA_QUEUEID QueueId, HSAuint64 value);
+
+/*
  * Changes a queue's share, priority and ring. With a percentage of 0 or a NULL ring, it stands
  * still until the next update. @Event is ignored.
  */
@@ -450,9 +604,13 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtSetQueueCUMask(HSA_QUEUEID QueueId, HSAuint32 CUMa
  * Describes what a compute queue saved when it was last stopped, so stop it first. The pointers
  * lead into the library's memory, and last as long as the queue.
  *
+ * This header links to a name that carries the structure's size. The plain name leaves out
+ * SaveAreaAllocSize.
+ *
  *   ERROR  the queue is running or has no save area
  */
-HSAKMT_STATUS HSAKMTAPI hsaKmtGetQueueInfo(HSA_QUEUEID QueueId, HsaQueueInfo *QueueInfo);
+HSAKMT_STATUS HSAKMTAPI
+hsaKmtGetQueueInfo(HSA_QUEUEID QueueId, HsaQueueInfo *QueueInfo) __asm__("hsaKmtGetQueueInfo_76");
 
 /*
  * Gives a compute queue the GPU's global wave sync resources or, if @nGWS is 0, takes them back.
@@ -589,6 +747,23 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRuntimeDisable(void);
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetRuntimeCapabilities(HSAuint32 *caps_mask);
 
 /*
+ * Gives what the last hsaKmtRuntimeEnable() announced, for a core dump, or zeros if there was none.
+ * This needs no debugger, and succeeds on any driver.
+ *
+ *   ERROR  @runtime_info is NULL
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetCoreRuntimeInfo(struct kfd_runtime_info *runtime_info);
+
+/*
+ * Describes a GPU as a debugger would see it, for a core dump. @gpu_id is the node's KFDGpuID, and
+ * not its number. This needs no debugger, and succeeds on any driver.
+ *
+ *   ERROR  @device_info is NULL
+ */
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetCoreDeviceInfo(HSAuint32 gpu_id,
+						struct kfd_dbg_device_info_entry *device_info);
+
+/*
  * Makes the process its own debugger, as for a core dump. *@runtime_info is a struct
  * kfd_runtime_info of *@data_size bytes, for the caller to free().
  *
@@ -675,6 +850,12 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtGetKernelDebugTrapVersionInfo(HSAuint32 *Major, HS
 
 /* Reads a node's clock together with the system's. For a CPU node, GPUClockCounter is 0. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetClockCounters(HSAuint32 NodeId, HsaClockCounters *Counters);
+
+/* Reads a GPU's clocks several times, and gives the reading that took the least time. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetClockCountersPrecise(HSAuint32 NodeId, HsaClockCounters *Counters);
+
+/* Gives the rate of a node's GPUClockCounter in Hz. It is 0 for a CPU, or if libdrm cannot tell. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeWallclockFrequency(HSAuint32 NodeId, uint64_t *Frequency);
 
 /*
  * Lists a GPU's counters. The list is the library's, and lasts as long as the process. The GPU's
@@ -819,6 +1000,30 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingStart(HSAuint32 NodeId, HsaPcSamplingTra
  *   KERNEL_ALREADY_OPENED  it is not running
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingStop(HSAuint32 NodeId, HsaPcSamplingTraceId traceId);
+
+/*
+ * External semaphores
+ *
+ * These are for Windows. No Linux driver lets a compute queue use a graphics driver's semaphore.
+ */
+
+/* Always gives NOT_SUPPORTED. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtImportExternalSemaphore(HSAuint32 NodeId, void *NtHandle,
+						      HSA_EXTERNAL_SEMAPHORE_HANDLE_TYPE Type,
+						      HSA_EXTERNAL_SEMAPHORE_HANDLE *OutHandle);
+
+/* Always gives NOT_SUPPORTED. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtDestroyExternalSemaphore(HSA_EXTERNAL_SEMAPHORE_HANDLE Handle);
+
+/* Always gives NOT_SUPPORTED. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtQueueSignalExternalSemaphore(HSA_QUEUEID QueueId,
+							   HSA_EXTERNAL_SEMAPHORE_HANDLE Handle,
+							   HSAuint64 Value);
+
+/* Always gives NOT_SUPPORTED. */
+HSAKMT_STATUS HSAKMTAPI hsaKmtQueueWaitExternalSemaphore(HSA_QUEUEID QueueId,
+							 HSA_EXTERNAL_SEMAPHORE_HANDLE Handle,
+							 HSAuint64 Value);
 
 /*
  * Retired by AMD

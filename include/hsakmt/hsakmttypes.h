@@ -138,7 +138,8 @@ typedef union {
 	HSAuint32 Value;
 	struct {
 		unsigned int PerSDMAQueueResetSupported : 1;
-		unsigned int Reserved : 31;
+		unsigned int AqlEmulationPm4_ : 1; /* on Linux: LDS overruns can be trapped */
+		unsigned int Reserved : 30;
 	} ui32;
 } HSA_CAPABILITY2;
 
@@ -156,8 +157,8 @@ typedef union {
 #define HSA_PUBLIC_NAME_SIZE 64
 
 /*
- * Fields that do not apply to a node are 0. This is the layout of ROCm 7.0; programs built against
- * an older one get theirs through symbol versions.
+ * Fields that do not apply to a node are 0. The structure has grown over the releases, and a
+ * program built with older headers still gets the layout that it knows.
  */
 typedef struct _HsaNodeProperties {
 	HSAuint32 NumCPUCores;	    /* hardware threads */
@@ -206,7 +207,21 @@ typedef struct _HsaNodeProperties {
 	HSAuint32 NumXcc;	 /* compute dies */
 	HSAuint32 KFDGpuID;	 /* the driver's name for this GPU */
 	HSAuint32 FamilyID;	 /* AMDGPU_FAMILY_* of libdrm */
+	HSAuint32 CwsrSize;	 /* of a queue's save area for one XCC, if the driver says */
+	HSAuint32 CtlStackSize;	 /* of the control stack within that, likewise */
+	HSAuint32 LuidLowPart;	 /* 0 on Linux */
+	HSAuint32 LuidHighPart;	 /* likewise */
+	HSAuint64 WallClockKHz;	 /* the rate of GPUClockCounter */
+	HSAuint32 FabricHandleSupported; /* 1 if buffers can be shared over UALink */
 } HsaNodeProperties;
+
+/* The sizes that a client was built with. Only the thunk for Windows asks for them. */
+typedef struct _HsaStructureSizes {
+	HSAuint16 StructureSizes; /* of this structure */
+	HSAuint16 SizeOfHsaNodeProperties;
+	HSAuint16 SizeOfHsaExternalHandleDesc;
+	HSAuint16 Reserved[5];
+} HsaStructureSizes;
 
 typedef enum _HSA_HEAPTYPE {
 	HSA_HEAPTYPE_SYSTEM = 0,
@@ -394,7 +409,8 @@ typedef struct _HsaMemFlags {
 			unsigned int GTTAccess : 1;	   /* firmware can reach it */
 			unsigned int Contiguous : 1;	   /* physically, in VRAM */
 			unsigned int ExecuteBlit : 1;	   /* will hold copy kernels */
-			unsigned int Reserved : 8;
+			unsigned int QueueObject : 1;	   /* ignored on Linux */
+			unsigned int Reserved : 7;
 		} ui32;
 		HSAuint32 Value;
 	};
@@ -421,6 +437,7 @@ typedef union {
 	HSAuint32 Value;
 	struct {
 		unsigned int requiresVAddr : 1; /* even if no node is named */
+		unsigned int kmtHandle : 1;	/* ignored on Linux */
 	} ui32;
 } HSA_REGISTER_MEM_FLAGS;
 
@@ -430,7 +447,8 @@ typedef struct _HsaGraphicsResourceInfo {
 	HSAuint64 SizeInBytes;
 	const void *Metadata; /* the library's, until the buffer is deregistered */
 	HSAuint32 MetadataSizeInBytes;
-	HSAuint32 NodeId; /* the GPU that exported it */
+	HSAuint32 NodeId;	   /* the GPU that exported it */
+	HSAuint64 SizeHintInBytes; /* the caller's; Linux neither reads nor writes it */
 } HsaGraphicsResourceInfo;
 
 typedef enum _HSA_POINTER_TYPE {
@@ -464,6 +482,84 @@ typedef struct _HsaMemoryRange {
 	void *MemoryAddress;
 	HSAuint64 SizeInBytes;
 } HsaMemoryRange;
+
+/* The direction of hsaKmtAisReadWriteFile(), as seen from the file */
+typedef enum _HsaAisFlags {
+	HSA_AIS_READ = 1,
+	HSA_AIS_WRITE = 2,
+} HsaAisFlags;
+
+/* A buffer from hsaKmtHandleImport(), which is an amdgpu_bo_handle of libdrm */
+typedef struct _HsaMemoryObjectHandle *HsaMemoryObjectHandle;
+
+/* Names a buffer to the other machines of a UALink fabric */
+typedef struct _HsaFabricHandle {
+	HSAuint64 handle[2];
+} HsaFabricHandle;
+
+/* The forms in which a buffer can travel. Linux uses the last two. */
+typedef enum _HsaExternalHandleType {
+	HSA_EXTERNAL_HANDLE_GEM_FLINK_NAME = 0,
+	HSA_EXTERNAL_HANDLE_KMS = 1,
+	HSA_EXTERNAL_HANDLE_DMA_BUF = 2,
+	HSA_EXTERNAL_HANDLE_FABRIC = 3,
+} HsaExternalHandleType;
+
+/* What a GPU may do with a mapping of such a buffer */
+typedef enum _HsaMemoryMapFlags {
+	HSA_MEMORY_ACCESS_NONE = 0,
+	HSA_MEMORY_ACCESS_RO = 1,
+	HSA_MEMORY_ACCESS_WO = 2,
+	HSA_MEMORY_ACCESS_RW = 3,
+} HsaMemoryMapFlags;
+
+typedef struct _HsaHandleImportDesc {
+	HsaAMDGPUDeviceHandle device_handle; /* the GPU that imports */
+	HsaExternalHandleType type;	     /* selects the union member */
+	union {
+		HSAint64 dmabuf_fd;
+		HsaMemoryObjectHandle buf_handle;
+		HsaFabricHandle fabric;
+	};
+	void *mem;	    /* ignored on Linux */
+	HSAuint32 metadata; /* the tag that IPCHandle stores or expects */
+} HsaHandleImportDesc;
+
+typedef struct _HsaHandleImportFlags {
+	struct {
+		unsigned int IPCHandle : 1; /* use the buffer's tag */
+		unsigned int SysMem : 1;    /* the buffer is host memory, and gets no new tag */
+		unsigned int UpdateMetadata : 1; /* store the tag instead of expecting it */
+		unsigned int Reserved : 29;
+	} ui32;
+} HsaHandleImportFlags;
+
+typedef struct _HsaHandleImportResult {
+	HsaMemoryObjectHandle buf_handle;
+	int dmabuf_fd;
+	HSAuint64 alloc_size;
+	HSAuint32 metadata; /* the tag that the buffer had, where it was kept or was unexpected */
+} HsaHandleImportResult;
+
+typedef struct _HsaHandleExportDesc {
+	HsaAMDGPUDeviceHandle device_handle; /* the GPU that imported it */
+	HsaExternalHandleType type;
+	HsaMemoryObjectHandle buf_handle;
+	HSAuint64 size; /* ignored on Linux */
+} HsaHandleExportDesc;
+
+typedef struct _HsaHandleExportFlags {
+	struct {
+		unsigned int Reserved : 32;
+	} ui32;
+} HsaHandleExportFlags;
+
+typedef struct _HsaMemoryExportResult {
+	union {
+		HSAint32 dmabuf_fd;
+		HsaFabricHandle fabric;
+	};
+} HsaMemoryExportResult;
 
 typedef enum _HSA_SVM_FLAGS {
 	HSA_SVM_FLAG_HOST_ACCESS = 0x00000001,	     /* the CPU can always reach it */
@@ -556,6 +652,7 @@ typedef struct {
 	HSAuint64 ControlStackUsedInBytes;
 	HsaUserContextSaveAreaHeader *SaveAreaHeader;
 	HSAuint64 Reserved2;
+	HSAuint64 SaveAreaAllocSize; /* the whole save area of one XCC, used or not */
 } HsaQueueInfo;
 
 /*
@@ -582,6 +679,17 @@ typedef struct _HsaQueueResource {
 	};
 	volatile HSAint64 *ErrorReason; /* in: see HsaUserContextSaveAreaHeader */
 } HsaQueueResource;
+
+/* A graphics driver's semaphore. Linux has no way to import one. */
+typedef struct _HSA_EXTERNAL_SEMAPHORE_HANDLE {
+	HSAuint64 handle;
+} HSA_EXTERNAL_SEMAPHORE_HANDLE;
+
+typedef enum _HSA_EXTERNAL_SEMAPHORE_HANDLE_TYPE {
+	HSA_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32 = 0,
+	HSA_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_WIN32_KMT = 1,
+	HSA_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD = 2,
+} HSA_EXTERNAL_SEMAPHORE_HANDLE_TYPE;
 
 /* No function uses this. */
 typedef struct _HsaQueueReport {
@@ -727,7 +835,7 @@ typedef enum _HSA_SMI_EVENT {
 	HSA_SMI_EVENT_ALL_PROCESS = 64, /* also those of other processes; privileged */
 } HSA_EVENT_TYPE;
 
-#define HSA_SMI_EVENT_MASK_FROM_INDEX(i) (1ULL << ((i)-1))
+#define HSA_SMI_EVENT_MASK_FROM_INDEX(i) (1ULL << ((i) - 1))
 #define HSA_SMI_EVENT_MSG_SIZE		 96
 
 /* The causes that those records give */
@@ -789,7 +897,7 @@ typedef enum _HSA_DBG_TRAP_EXCEPTION_CODE {
 	HSA_DBG_EC_MAX,
 } HSA_DBG_TRAP_EXCEPTION_CODE;
 
-#define HSA_EC_MASK(ecode) (1ULL << ((ecode)-1))
+#define HSA_EC_MASK(ecode) (1ULL << ((ecode) - 1))
 
 typedef enum _HSA_DBG_TRAP_OVERRIDE {
 	HSA_DBG_TRAP_OVERRIDE_OR = 0,

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: MIT
 /*
- * The queries as programs linked to AMD's library know them. That has one symbol version for all
- * its layouts, so HSAKMT_1_LAYOUT chooses the ROCm release that we take such a program to be from.
- * Each older structure is the current one with fields cut out of the middle.
+ * The two topology queries as programs linked to AMD's library know them. Each older structure is
+ * the current one with fields cut out.
  */
 #include "api/topology.h"
 
 #include <string.h>
 
-#if HSAKMT_1_LAYOUT < 70
+#include "api/client.h"
 
 #define EXPORT_OLD(function, name)                            \
 	__asm__(".symver " #function ", " #name "@HSAKMT_1"); \
@@ -19,42 +18,45 @@
 	mempcpy(out, (const char *)(from) + offsetof(__typeof__(*(from)), first), \
 		offsetof(__typeof__(*(from)), end) - offsetof(__typeof__(*(from)), first))
 
-#define APPEND_FIELD(out, from, field) mempcpy(out, &(from)->field, sizeof((from)->field))
+#define APPEND_IF(wanted, out, from, field) \
+	((wanted) ? mempcpy(out, &(from)->field, sizeof((from)->field)) : (out))
 
-static void write_node(void *out, HsaNodeProperties *node, uint32_t array_count)
+static const struct client *old_client_at(const void *caller)
 {
-	size_t padding = HSAKMT_1_LAYOUT < 56 ? sizeof(node->NumXcc) : 0;
+	const struct client *client = client_at(caller);
 
-	/* Before 6.3, an override replaced the version. */
-	if (HSAKMT_1_LAYOUT < 63 && node->OverrideEngineId.Value) {
+	return client ? client : client_by_default();
+}
+
+static void write_node(const struct client *client, void *out, HsaNodeProperties *node,
+		       uint32_t array_count)
+{
+	if (!client->has_override && node->OverrideEngineId.Value) {
 		node->OverrideEngineId.ui32.uCode = node->EngineId.ui32.uCode;
 		node->EngineId = node->OverrideEngineId;
 	}
-	/* Before 5.6, this counted arrays and not engines. */
-	if (HSAKMT_1_LAYOUT < 56)
+	if (client->banks_are_arrays)
 		node->NumShaderBanks = array_count;
 
 	out = APPEND(out, node, NumCPUCores, NumNeuralCores);
+	out = APPEND_IF(client->has_neural_cores, out, node, NumNeuralCores);
 	out = APPEND(out, node, NumMemoryBanks, Capability2);
+	out = APPEND_IF(client->has_capability2, out, node, Capability2);
 	out = APPEND(out, node, MaxWavesPerSIMD, OverrideEngineId);
-	if (HSAKMT_1_LAYOUT >= 63)
-		out = APPEND_FIELD(out, node, OverrideEngineId);
+	out = APPEND_IF(client->has_override, out, node, OverrideEngineId);
 	out = APPEND(out, node, VendorId, NumXcc);
-	if (HSAKMT_1_LAYOUT >= 56)
-		out = APPEND_FIELD(out, node, NumXcc);
-	out = APPEND_FIELD(out, node, KFDGpuID);
-	out = APPEND_FIELD(out, node, FamilyID);
-	memset(out, 0, padding);
+	out = APPEND_IF(client->has_xcc_count, out, node, NumXcc);
+	out = APPEND(out, node, KFDGpuID, CwsrSize);
+	if (!client->has_xcc_count)
+		memset(out, 0, sizeof(node->NumXcc));
 }
 
-static void write_link(void *array, uint32_t index, const HsaIoLinkProperties *link)
+static void write_short_link(void *array, uint32_t index, const HsaIoLinkProperties *link)
 {
-	size_t size = sizeof(*link) - (HSAKMT_1_LAYOUT < 63 ? sizeof(link->RecSdmaEngIdMask) : 0);
+	const size_t size = sizeof(*link) - sizeof(link->RecSdmaEngIdMask);
 	void *out = APPEND((char *)array + index * size, link, IoLinkType, RecSdmaEngIdMask);
 
-	if (HSAKMT_1_LAYOUT >= 63)
-		out = APPEND_FIELD(out, link, RecSdmaEngIdMask);
-	APPEND_FIELD(out, link, Flags);
+	memcpy(out, &link->Flags, sizeof(link->Flags));
 }
 
 EXPORT_OLD(compat_node_properties, hsaKmtGetNodeProperties)
@@ -67,25 +69,19 @@ HSAKMT_STATUS compat_node_properties(HSAuint32 node_id, void *out)
 {
 	HsaNodeProperties node;
 	uint32_t array_count;
-	HSAKMT_STATUS status = api_node_properties(node_id, out ? &node : NULL, &array_count);
-	struct process *process = process_get();
+	HSAKMT_STATUS status =
+		api_node_properties(node_id, out ? &node : NULL, sizeof(node), &array_count);
 
-	/* The HIP of ROCm 5 aborts unless registered memory has another address on the GPU. */
-	if (process && HSAKMT_1_LAYOUT < 63)
-		fmm_adopt_habits(process->fmm, (struct fmm_habits){
-						       .always_executable = true,
-						       .userptr_first = true,
-						       .registers_allocations = true,
-					       });
 	if (out && !status)
-		write_node(out, &node, array_count);
+		write_node(old_client_at(CALLER), out, &node, array_count);
 	return api_reply("hsaKmtGetNodeProperties@HSAKMT_1", status);
 }
 
 HSAKMT_STATUS compat_link_properties(HSAuint32 node_id, HSAuint32 count, void *array)
 {
-	return api_reply("hsaKmtGetNodeIoLinkProperties@HSAKMT_1",
-			 api_link_properties(node_id, count, array, write_link));
-}
+	link_writer *write =
+		old_client_at(CALLER)->has_sdma_mask ? api_write_link : write_short_link;
 
-#endif
+	return api_reply("hsaKmtGetNodeIoLinkProperties@HSAKMT_1",
+			 api_link_properties(node_id, count, array, write));
+}

@@ -1,11 +1,20 @@
 // SPDX-License-Identifier: MIT
 #include "api/api.h"
 
+#include "api/client.h"
 #include "model/backend.h"
+#include "util/identity.h"
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtOpenKFD(void)
 {
+	const struct client *client = client_at(CALLER);
 	int err = process_open();
+	struct process *process = process_get();
+
+	if (client && process)
+		fmm_adopt_habits(process->fmm, client->habits);
+	if (!err)
+		log_info(IDENTITY " " VERSION);
 
 	switch (err) {
 	case -EALREADY:
@@ -23,7 +32,11 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtOpenKFD(void)
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtCloseKFD(void)
 {
-	return reply(process_close() ? STATUS_NOT_OPEN : HSAKMT_STATUS_SUCCESS);
+	if (process_close())
+		return reply(STATUS_NOT_OPEN);
+	if (!process_get())
+		client_forget_callers();
+	return reply(HSAKMT_STATUS_SUCCESS);
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetVersion(HsaVersionInfo *VersionInfo)

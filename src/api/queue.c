@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include "api/api.h"
 
+#include <string.h>
+
+#include "queue/ring.h"
+
 static HSAKMT_STATUS queue_status(int err)
 {
 	switch (err) {
@@ -98,6 +102,46 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtCreateQueueExt(HSAuint32 NodeId, HSA_QUEUE_TYPE Ty
 			    QueueSizeInBytes, 0, Event, QueueResource));
 }
 
+HSAKMT_STATUS HSAKMTAPI hsaKmtCreateQueueV2(HSAuint32 NodeId, HSA_QUEUE_TYPE Type,
+					    HSAuint32 QueuePercentage, HSA_QUEUE_PRIORITY Priority,
+					    HSAuint32 SdmaEngineId, void *QueueAddress,
+					    HSAuint64 QueueSizeInBytes,
+					    HSAuint64 MetaDataPrefetchSizeInBytes, HsaEvent *Event,
+					    HsaQueueResource *QueueResource)
+{
+	return reply(create(NodeId, Type, QueuePercentage, Priority, SdmaEngineId, QueueAddress,
+			    QueueSizeInBytes, MetaDataPrefetchSizeInBytes, Event, QueueResource));
+}
+
+static HSAKMT_STATUS find_queue(HSA_QUEUEID id, struct queue_view *view)
+{
+	const struct process *process = process_get();
+
+	return process ? queue_status(queue_view(&process->queues, id, view)) : STATUS_NOT_OPEN;
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetKernelQueueId(HSA_QUEUEID QueueId,
+					       HSAuint32 *KernelInternalQueueId)
+{
+	struct queue_view view;
+	HSAKMT_STATUS status = find_queue(QueueId, &view);
+
+	if (status)
+		return reply(status);
+	if (!KernelInternalQueueId)
+		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
+	*KernelInternalQueueId = view.driver_id;
+	return reply(HSAKMT_STATUS_SUCCESS);
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtQueueRingDoorbell(HSA_QUEUEID QueueId, HSAuint64 value)
+{
+	struct queue_view view;
+	HSAKMT_STATUS status = find_queue(QueueId, &view);
+
+	return reply(status ? status : queue_status(queue_ring_doorbell(&view)));
+}
+
 HSAKMT_STATUS HSAKMTAPI hsaKmtUpdateQueue(HSA_QUEUEID QueueId, HSAuint32 QueuePercentage,
 					  HSA_QUEUE_PRIORITY Priority, void *QueueAddress,
 					  HSAuint64 QueueSize, HsaEvent *Event)
@@ -134,15 +178,35 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtSetQueueCUMask(HSA_QUEUEID QueueId, HSAuint32 CUMa
 		queue_set_cu_mask(&process->queues, QueueId, QueueCUMask, CUMaskCount)));
 }
 
-HSAKMT_STATUS HSAKMTAPI hsaKmtGetQueueInfo(HSA_QUEUEID QueueId, HsaQueueInfo *QueueInfo)
+/* Fills the first @size bytes of @out. */
+static HSAKMT_STATUS get_info(HSA_QUEUEID id, void *out, size_t size)
 {
 	struct process *process = process_get();
+	HsaQueueInfo info;
+	int err;
 
 	if (!process)
-		return reply(STATUS_NOT_OPEN);
-	if (!QueueInfo)
-		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
-	return reply(queue_status(queue_get_info(&process->queues, QueueId, QueueInfo)));
+		return STATUS_NOT_OPEN;
+	if (!out)
+		return HSAKMT_STATUS_INVALID_PARAMETER;
+
+	err = queue_get_info(&process->queues, id, &info);
+	if (!err)
+		memcpy(out, &info, size);
+	return queue_status(err);
+}
+
+HSAKMT_STATUS HSAKMTAPI hsaKmtGetQueueInfo(HSA_QUEUEID QueueId, HsaQueueInfo *QueueInfo)
+{
+	return reply(get_info(QueueId, QueueInfo, sizeof(*QueueInfo)));
+}
+
+HSAKMT_STATUS queue_info_68(HSA_QUEUEID id, void *info) PLAIN_NAME(hsaKmtGetQueueInfo);
+
+HSAKMT_STATUS queue_info_68(HSA_QUEUEID id, void *info)
+{
+	return api_reply("hsaKmtGetQueueInfo",
+			 get_info(id, info, offsetof(HsaQueueInfo, SaveAreaAllocSize)));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtAllocQueueGWS(HSA_QUEUEID QueueId, HSAuint32 nGWS,

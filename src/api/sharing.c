@@ -3,6 +3,7 @@
 #include "api/gpu_list.h"
 
 #include <limits.h>
+#include <string.h>
 
 static HSAKMT_STATUS sharing_status(int err)
 {
@@ -38,8 +39,10 @@ static HSAKMT_STATUS import_dmabuf(HSAuint64 fd, HsaGraphicsResourceInfo *info, 
 				   const HSAuint32 *node_ids, bool needs_address)
 {
 	struct process *process = process_get();
+	HsaGraphicsResourceInfo imported;
 	struct gpu_list gpus;
 	HSAKMT_STATUS status;
+	int err;
 
 	if (!process)
 		return STATUS_NOT_OPEN;
@@ -49,7 +52,12 @@ static HSAKMT_STATUS import_dmabuf(HSAuint64 fd, HsaGraphicsResourceInfo *info, 
 	status = api_gpu_list(process, count, node_ids, &gpus);
 	if (status)
 		return status;
-	return sharing_status(fmm_import_dmabuf(process->fmm, fd, &gpus, needs_address, info));
+
+	err = fmm_import_dmabuf(process->fmm, fd, &gpus, needs_address, &imported);
+	/* The last field is the caller's, and older clients have no room for it. */
+	if (!err)
+		memcpy(info, &imported, offsetof(HsaGraphicsResourceInfo, SizeHintInBytes));
+	return sharing_status(err);
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterGraphicsHandleToNodes(

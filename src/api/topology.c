@@ -92,7 +92,7 @@ static bool describe_heap(const struct query *query, enum fmm_heap heap, HsaMemo
 	return true;
 }
 
-HSAKMT_STATUS api_node_properties(HSAuint32 node_id, HsaNodeProperties *props,
+HSAKMT_STATUS api_node_properties(HSAuint32 node_id, HsaNodeProperties *props, size_t size,
 				  uint32_t *array_count)
 {
 	HsaMemoryProperties mmio;
@@ -102,7 +102,7 @@ HSAKMT_STATUS api_node_properties(HSAuint32 node_id, HsaNodeProperties *props,
 	if (status)
 		return status;
 
-	*props = query.node->props;
+	memcpy(props, &query.node->props, size);
 	if (query.node->gpu_id)
 		props->NumMemoryBanks += FIXED_HEAPS + describe_heap(&query, FMM_HEAP_MMIO, &mmio);
 	if (!query.process->config.use_svm)
@@ -114,7 +114,18 @@ HSAKMT_STATUS api_node_properties(HSAuint32 node_id, HsaNodeProperties *props,
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeProperties(HSAuint32 NodeId, HsaNodeProperties *NodeProperties)
 {
-	return reply(api_node_properties(NodeId, NodeProperties, NULL));
+	return reply(api_node_properties(NodeId, NodeProperties, sizeof(*NodeProperties), NULL));
+}
+
+HSAKMT_STATUS node_properties_368(HSAuint32 node_id, void *props)
+	PLAIN_NAME(hsaKmtGetNodeProperties);
+
+HSAKMT_STATUS node_properties_368(HSAuint32 node_id, void *props)
+{
+	const size_t size = offsetof(HsaNodeProperties, CwsrSize);
+
+	return api_reply("hsaKmtGetNodeProperties",
+			 api_node_properties(node_id, props, size, NULL));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeMemoryProperties(HSAuint32 NodeId, HSAuint32 NumBanks,
@@ -170,7 +181,7 @@ HSAKMT_STATUS api_link_properties(HSAuint32 node_id, HSAuint32 count, void *arra
 	return query_end(HSAKMT_STATUS_SUCCESS);
 }
 
-static void write_link(void *array, uint32_t index, const HsaIoLinkProperties *link)
+void api_write_link(void *array, uint32_t index, const HsaIoLinkProperties *link)
 {
 	((HsaIoLinkProperties *)array)[index] = *link;
 }
@@ -178,5 +189,5 @@ static void write_link(void *array, uint32_t index, const HsaIoLinkProperties *l
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeIoLinkProperties(HSAuint32 NodeId, HSAuint32 NumIoLinks,
 						      HsaIoLinkProperties *IoLinkProperties)
 {
-	return reply(api_link_properties(NodeId, NumIoLinks, IoLinkProperties, write_link));
+	return reply(api_link_properties(NodeId, NumIoLinks, IoLinkProperties, api_write_link));
 }

@@ -7,8 +7,10 @@
 /* Stores link number @index in the caller's @array. */
 typedef void link_writer(void *array, uint32_t index, const HsaIoLinkProperties *link);
 
-/* @array_count, unless NULL, gets the number of shader arrays. */
-HSAKMT_STATUS api_node_properties(HSAuint32 node_id, HsaNodeProperties *props,
+link_writer api_write_link;
+
+/* Fills the first @size bytes of @props. @array_count, unless NULL, gets that of shader arrays. */
+HSAKMT_STATUS api_node_properties(HSAuint32 node_id, HsaNodeProperties *props, size_t size,
 				  uint32_t *array_count);
 HSAKMT_STATUS api_link_properties(HSAuint32 node_id, HSAuint32 count, void *array,
 				  link_writer *write);

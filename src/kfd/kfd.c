@@ -13,10 +13,7 @@
 
 struct kfd_connection kfd_connection;
 
-#define NAMED(request)                                  \
-	{                                               \
-		_IOC_NR(AMDKFD_IOC_##request), #request \
-	}
+#define NAMED(request) { _IOC_NR(AMDKFD_IOC_##request), #request }
 
 static const char *request_name(unsigned long request)
 {
@@ -86,7 +83,14 @@ __attribute__((cold)) static void report(unsigned long request, int result)
 		log_error("this process must call hsaKmtOpenKFD: the driver knows only its parent");
 }
 
-static int send_request(unsigned long request, void *args, int tries)
+static int reported(unsigned long request, int result)
+{
+	if (result < 0 || log_enabled(LOG_DEBUG))
+		report(request, result);
+	return result;
+}
+
+static inline int send_request(unsigned long request, void *args, int tries)
 {
 	int result;
 
@@ -94,9 +98,12 @@ static int send_request(unsigned long request, void *args, int tries)
 		result = backend->ioctl(request, args);
 	while (result == -EINTR || (result == -EAGAIN && --tries));
 
-	if (result < 0 || log_enabled(LOG_DEBUG))
-		report(request, result);
-	return result;
+	return reported(request, result);
+}
+
+int kfd_ioctl_once(unsigned long request, void *args)
+{
+	return reported(request, backend->ioctl(request, args));
 }
 
 int kfd_ioctl_poll(unsigned long request, void *args)

@@ -49,5 +49,8 @@ void kfd_forget_parent(void);
  */
 int kfd_ioctl(unsigned long request, void *args);
 
+/* For a request that its answer overwrites, and that only the caller can make again. */
+int kfd_ioctl_once(unsigned long request, void *args);
+
 /* For requests to which EAGAIN is an answer. */
 int kfd_ioctl_poll(unsigned long request, void *args);

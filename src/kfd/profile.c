@@ -3,8 +3,12 @@
 
 #include <errno.h>
 
+#include "os/clock.h"
+
 _Static_assert(sizeof(HsaPcSamplingInfo) == sizeof(struct kfd_pc_sample_info),
 	       "the driver reads and writes the caller's structure");
+
+#define CLOCK_READINGS 8
 
 int kfd_clock_counters(uint32_t gpu_id, HsaClockCounters *counters)
 {
@@ -19,6 +23,30 @@ int kfd_clock_counters(uint32_t gpu_id, HsaClockCounters *counters)
 		.SystemClockCounter = args.system_clock_counter,
 		.SystemClockFrequencyHz = args.system_clock_freq,
 	};
+	return 0;
+}
+
+int kfd_closest_clock_counters(uint32_t gpu_id, HsaClockCounters *counters)
+{
+	uint64_t shortest = UINT64_MAX;
+	HsaClockCounters reading, best;
+
+	if (!gpu_id)
+		return kfd_clock_counters(gpu_id, counters);
+
+	for (int i = 0; i < CLOCK_READINGS; i++) {
+		uint64_t start = clock_now_ns(), duration;
+		int err = kfd_clock_counters(gpu_id, &reading);
+
+		if (err)
+			return err;
+		duration = clock_now_ns() - start;
+		if (!i || duration < shortest) {
+			shortest = duration;
+			best = reading;
+		}
+	}
+	*counters = best;
 	return 0;
 }
 

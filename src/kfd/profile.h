@@ -8,6 +8,9 @@
 /* With a @gpu_id of 0, the GPU's counter is 0. */
 int kfd_clock_counters(uint32_t gpu_id, HsaClockCounters *counters);
 
+/* Of several readings, the one whose clocks were read closest together. */
+int kfd_closest_clock_counters(uint32_t gpu_id, HsaClockCounters *counters);
+
 int kfd_tile_config(uint32_t gpu_id, HsaGpuTileConfig *config);
 
 /* Returns a close-on-exec descriptor. */

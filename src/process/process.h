@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "buffer/buffer.h"
 #include "counters/counters.h"
 #include "debug/runtime.h"
 #include "event/event.h"
@@ -20,6 +21,7 @@ struct process {
 	struct runtime runtime;
 	struct queues queues;
 	struct events events;
+	struct buffers buffers;
 
 	/* Under the lifecycle mutex: */
 	unsigned int open_count;

@@ -65,8 +65,10 @@ static bool lay_out(const struct node *gpu, uint64_t context, uint64_t stack,
 
 int cwsr_layouts(const struct node *gpu, struct cwsr_layout layouts[CWSR_MAX_LAYOUTS])
 {
-	if (gpu->cwsr_size && gpu->ctl_stack_size)
-		return lay_out(gpu, gpu->cwsr_size, gpu->ctl_stack_size, layouts) ? 1 : -ERANGE;
+	if (gpu->props.CwsrSize && gpu->props.CtlStackSize)
+		return lay_out(gpu, gpu->props.CwsrSize, gpu->props.CtlStackSize, layouts)
+			       ? 1
+			       : -ERANGE;
 	if (!gpu->traits.waves_per_cu)
 		return 0;
 	if (!lay_out(gpu, context_size(gpu, gpu->traits.vgpr_size), stack_size(gpu), layouts))

@@ -325,6 +325,7 @@ static int describe(struct queue *queue, uint32_t driver_id, HsaQueueInfo *info)
 		.ControlStackTop = (void *)(stack_end - stack_used),
 		.ControlStackUsedInBytes = stack_used,
 		.SaveAreaHeader = (void *)queue->save_area,
+		.SaveAreaAllocSize = queue->layout.context_size,
 	};
 	return 0;
 }

@@ -150,9 +150,10 @@ static void complete(struct node *gpu, const struct node_props *props)
 	hsa->Integrated = gpu->drm.integrated;
 	if (gpu->drm.family_id)
 		hsa->FamilyID = gpu->drm.family_id;
-
-	gpu->cwsr_size = props->cwsr_size;
-	gpu->ctl_stack_size = props->ctl_stack_size;
+	hsa->CwsrSize = props->cwsr_size;
+	hsa->CtlStackSize = props->ctl_stack_size;
+	hsa->WallClockKHz = gpu->drm.wall_clock_khz;
+	hsa->FabricHandleSupported = gpu->drm.has_ualink;
 }
 
 int gpu_admit(struct reader *reader, uint32_t sysfs_id, const struct node_props *props,

@@ -23,11 +23,9 @@ struct node {
 	HsaNodeProperties props; /* NumMemoryBanks counts only those of sysfs */
 
 	/* GPUs only: */
-	uint32_t slot;	    /* its place in struct kfd_apertures; indexes state kept for each GPU */
-	uint32_t gfx;	    /* its real version, whatever the override */
-	uint32_t near_cpu;  /* the directly linked CPU node, if that has memory, or NO_NODE */
-	uint32_t cwsr_size; /* from sysfs, or 0 */
-	uint32_t ctl_stack_size; /* likewise */
+	uint32_t slot;	   /* its place in struct kfd_apertures; indexes state kept for each GPU */
+	uint32_t gfx;	   /* its real version, whatever the override */
+	uint32_t near_cpu; /* the directly linked CPU node, if that has memory, or NO_NODE */
 	uint32_t peer_count;
 	uint32_t peers[MAX_GPUS]; /* this node, then each other GPU that has a link to it */
 	struct gpu_traits traits;

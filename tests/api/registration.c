@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* The caller's own memory, as userptr buffers and as SVM ranges. */
-#include <dlfcn.h>
 #include <sys/mman.h>
 
 #include "support/memory.h"
+#include "support/old_client.h"
 
 static struct sim_objects at_start;
 static char *pages;
@@ -261,20 +261,9 @@ START_TEST(refused_svm_falls_back_to_userptr)
 }
 END_TEST
 
-/* musl has no symbol versions. */
-#if HSAKMT_1_LAYOUT < 63 && defined(__GLIBC__)
-static void become_old_client(void)
-{
-	__typeof__(&hsaKmtGetNodeProperties) old_query =
-		dlvsym(RTLD_DEFAULT, "hsaKmtGetNodeProperties", "HSAKMT_1");
-	HsaNodeProperties props;
-
-	assert_ok(old_query(0, &props));
-}
-
 START_TEST(old_clients_get_userptrs_first)
 {
-	become_old_client();
+	load_old_client("rocr-5.2");
 	ck_assert_ptr_ne(map_registered(pages, PAGE), pages);
 	sim_fail(SIM_IOCTL, AMDKFD_IOC_ALLOC_MEMORY_OF_GPU, 1, EADDRINUSE);
 	ck_assert_ptr_eq(map_registered(pages + PAGE, PAGE), pages + PAGE);
@@ -286,7 +275,7 @@ START_TEST(old_clients_may_execute_and_lock_their_allocations)
 	char *memory = allocate(0, PAGE, PAGED);
 
 	ck_assert(!(driver_buffer(memory).flags & DRIVER_FLAG(EXECUTABLE)));
-	become_old_client();
+	load_old_client("rocr-5.2");
 	ck_assert(driver_buffer(allocate(0, PAGE, PAGED)).flags & DRIVER_FLAG(EXECUTABLE));
 	ck_assert(driver_buffer(allocate(1, PAGE, VRAM)).flags & DRIVER_FLAG(EXECUTABLE));
 
@@ -295,7 +284,6 @@ START_TEST(old_clients_may_execute_and_lock_their_allocations)
 	ck_assert_int_eq(pointer_info(memory).Type, HSA_POINTER_ALLOCATED);
 }
 END_TEST
-#endif
 
 START_TEST(svm_attributes_name_nodes)
 {
@@ -374,10 +362,8 @@ Suite *test_suite(void)
 	tcase_add_checked_fixture(svm, start_with_svm, NULL);
 	tcase_add_test(svm, svm_needs_no_object);
 	tcase_add_test(svm, refused_svm_falls_back_to_userptr);
-#if HSAKMT_1_LAYOUT < 63 && defined(__GLIBC__)
 	tcase_add_test(svm, old_clients_get_userptrs_first);
 	tcase_add_test(svm, old_clients_may_execute_and_lock_their_allocations);
-#endif
 	tcase_add_test(svm, svm_attributes_name_nodes);
 	tcase_add_test(svm, svm_attributes_fit_the_request);
 	tcase_add_test(svm, xnack_mode_changes);

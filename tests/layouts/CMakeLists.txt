@@ -1,12 +1,27 @@
-# The library once for each choice of HSAKMT_1_LAYOUT, and a suite that loads them in turn.
+# Modules that look like the clients of each release, for load_old_client() of the harness.
+function(add_old_client name)
+	add_library(old-${name} MODULE client.c)
+	target_compile_definitions(old-${name} PRIVATE ${ARGN})
+	target_compile_options(old-${name} PRIVATE -fno-optimize-sibling-calls -fno-lto)
+	target_link_libraries(old-${name} PRIVATE hsakmt)
+	set_target_properties(old-${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+		LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+	add_dependencies(harness old-${name})
+endfunction()
+
+add_old_client(rocr-5.2 IS_ROCR)
+add_old_client(rocr-6.1 IS_ROCR IMPORTS=hsaKmtWaitOnEvent_Ext)
+add_old_client(rocr-6.2 IS_ROCR IMPORTS=hsaKmtPcSamplingStart)
+add_old_client(rocr-6.3 IS_ROCR IMPORTS=hsaKmtCreateQueueExt)
+add_old_client(rocr-6.4 IS_ROCR IMPORTS=hsaKmtCreateQueueExt DEFINES=hsa_amd_signal_wait_all)
+add_old_client(rocr-7.0 IS_ROCR IMPORTS=hsaKmtModelEnabled)
+add_old_client(tool-6.3 IMPORTS=hsaKmtRegisterGraphicsHandleToNodesExt)
+add_old_client(tool-7.2 IMPORTS=hsaKmtAisReadWriteFile)
+add_old_client(tool)
+target_link_options(old-rocr-6.3 PRIVATE LINKER:--hash-style=sysv)
+target_compile_definitions(harness PRIVATE OLD_CLIENTS="${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(harness PRIVATE ${CMAKE_DL_LIBS})
+
 add_executable(layouts layouts.c)
 target_link_libraries(layouts PRIVATE harness ${CMAKE_DL_LIBS})
-target_compile_definitions(layouts PRIVATE LIBRARIES="${CMAKE_CURRENT_BINARY_DIR}")
 add_test(NAME layouts COMMAND layouts)
-
-foreach(release ${layouts})
-	add_thunk(hsakmt-${release} ${release})
-	set_target_properties(hsakmt-${release} PROPERTIES
-		LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-	add_dependencies(layouts hsakmt-${release})
-endforeach()

@@ -56,8 +56,8 @@ END_TEST
 START_TEST(sysfs_beats_the_formula)
 {
 	describe(known[_i]);
-	gpu.cwsr_size = 64 * MIB;
-	gpu.ctl_stack_size = 40960;
+	gpu.props.CwsrSize = 64 * MIB;
+	gpu.props.CtlStackSize = 40960;
 	ck_assert_int_eq(cwsr_layouts(&gpu, layouts), 1);
 	ck_assert_uint_eq(layouts[0].context_size, 64 * MIB);
 	ck_assert_uint_eq(layouts[0].stack_size, 40960);
@@ -126,8 +126,8 @@ static const struct shape absurd[] = {
 START_TEST(refuses_absurd_properties)
 {
 	describe(absurd[_i]);
-	gpu.cwsr_size = absurd[_i].context_size;
-	gpu.ctl_stack_size = absurd[_i].stack_size;
+	gpu.props.CwsrSize = absurd[_i].context_size;
+	gpu.props.CtlStackSize = absurd[_i].stack_size;
 	ck_assert_int_eq(cwsr_layouts(&gpu, layouts), -ERANGE);
 }
 END_TEST
