@@ -144,7 +144,7 @@ START_TEST(a_cache_with_unreadable_sharers_is_private)
 	write_file(CPUINFO, X86_CPU(0, 0) X86_CPU(2, 1));
 	write_file(CACHE(0, 0, "shared_cpu_list"), bad_lists[_i]);
 	open_and_acquire();
-	ck_assert_str_eq(caches_of(0), "1d0:0 1i0:0,1 2u0:0,1 3u0:0,1 ");
+	ck_assert_str_eq(caches_of(0), "1d0:0 1i0:0,1 2u0:0,1 3u0:0,1 1d1:1 ");
 }
 END_TEST
 

@@ -40,7 +40,7 @@ test_serial_numbers_are_replaced_and_hives_kept() {
 
 test_the_driver_is_remembered() {
 	local driver
-	for driver in 1.11 1.17 dkms; do
+	for driver in 1.11 1.17 1.23 dkms; do
 		"$HSAKMT" sim --driver "$driver" "$HSAKMT" capture "$driver" >/dev/null
 		same "$(on "$driver" printenv HSAKMT_SIM_DRIVER)" "$driver"
 	done
@@ -82,6 +82,16 @@ test_nothing_is_overwritten() {
 	has err "cannot create absent/capture"
 }
 
+# Release 1.1.0 made these, and healthy.txt is what its "hsakmt topology" said.
+test_captures_of_the_first_release_open() {
+	tar -xf "$(dirname "$0")/captures-1.1.0.tar.gz"
+	on healthy "$HSAKMT" topology | diff healthy.txt -
+	exits 0 on healthy "$HSAKMT" doctor
+	has out "2 GPUs work."
+	exits 1 on denied "$HSAKMT" doctor
+	has out hidden-gpu no-permission
+}
+
 test_the_format_is_checked() {
 	exits 0 on gfx90a "$HSAKMT" capture capture
 	has capture/machine "format 1"
@@ -90,7 +100,7 @@ test_the_format_is_checked() {
 	has err "has format 2"
 	rm capture/machine
 	exits 125 on capture true
-	has err "incomplete machine: capture/machine"
+	has err "capture/machine: No such file"
 }
 
 run_tests

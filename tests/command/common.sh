@@ -45,6 +45,12 @@ on() {
 	"$HSAKMT" sim --machine "$1" -- "${@:2}"
 }
 
+# refuses MESSAGE ARGUMENTS...: hsakmt sim says that, and starts nothing.
+refuses() {
+	exits 125 "$HSAKMT" sim "${@:2}"
+	has err "$1"
+}
+
 # Where a machine directory keeps its topology.
 export topology=sys/devices/virtual/kfd/kfd/topology
 
@@ -52,6 +58,11 @@ export topology=sys/devices/virtual/kfd/kfd/topology
 editable() {
 	# shellcheck disable=SC2016
 	"$HSAKMT" sim --machine "$1" --driver "${3:-1.17}" -- sh -c 'cp -R "$HSAKMT_SIM_ROOT" "$0"' "$2"
+}
+
+bare_tree() {
+	editable gfx90a-x2 whole
+	mv "whole/$topology" "bare tree"
 }
 
 # set_property DIR NODE NAME VALUE

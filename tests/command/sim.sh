@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# hsakmt sim, and the machines that it builds.
+# hsakmt sim: its options, and how it starts a program.
 # shellcheck source=tests/command/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -99,11 +99,6 @@ test_a_later_run_removes_what_a_crash_left() {
 	eventually is_empty tmp
 }
 
-refuses() {
-	exits 125 "$HSAKMT" sim "${@:2}"
-	has err "$1"
-}
-
 test_mistakes_are_named() {
 	refuses "name a program"
 	refuses "--machine needs a value" --machine
@@ -141,81 +136,6 @@ test_thunk_wins_over_an_rpath() {
 		"$CC" -xc - -xnone linked/libhsakmt.so.1 -Wl,--disable-new-dtags,-rpath,"$PWD/linked"
 	same "$(./a.out)" linked
 	same "$("$HSAKMT" sim --thunk "cho sen/libhsakmt.so.1" ./a.out)" "cho sen"
-}
-
-property() {
-	"$HSAKMT" sim --machine "$1" --driver "$2" -- sed -n "s/^$4 //p" "/$topology/nodes/$3/properties"
-}
-
-test_save_areas_are_those_of_real_kernels() {
-	same "$(property gfx950 1.17 1 cwsr_size)" 22687744
-	same "$(property gfx1151 1.17 1 cwsr_size)" 19185664
-	same "$(property gfx1201 dkms 1 cwsr_size)" 30699520
-	same "$(property gfx1201 dkms 1 ctl_stack_size)" 28672
-}
-
-test_each_driver_shows_its_own_properties() {
-	same "$(property gfx90a 1.11 1 cwsr_size)$(property gfx90a 1.11 1 num_xcc)" ""
-	same "$(property gfx90a 1.17 1 capability2)" ""
-	same "$(property gfx90a dkms 1 capability2)" 0
-	same "$(property carrizo 1.11 0 simd_count)" 32
-	same "$(property carrizo 1.17 0 simd_count)" 0
-}
-
-bare_tree() {
-	editable gfx90a-x2 whole
-	mv "whole/$topology" "bare tree"
-}
-
-test_a_bare_tree_gets_a_host() {
-	bare_tree
-	sed -i 's/^cpu_cores_count .*/cpu_cores_count 7/' "bare tree/nodes/0/properties"
-	exits 0 on "bare tree/" "$HSAKMT" topology --json
-	query '[.nodes[] | .cpus, .gpu.target]' '[7,null,0,"gfx90a",0,"gfx90a"]'
-	query '.nodes[0].caches | map(.count)' '[7,7,7,1]'
-	same "$(on "bare tree" grep -c ^processor /proc/cpuinfo)" 7
-	exits 0 on "bare tree" "$HSAKMT" doctor
-}
-
-test_a_tree_from_an_old_kernel() {
-	editable gfx900 whole 1.11
-	sed -i '/^gfx_target_version/d; /^num_/d; /^p2p/d' "whole/$topology"/nodes/*/properties
-	exits 0 on "whole/$topology" "$HSAKMT" capture capture
-	lacks "capture/$topology" num_sdma
-	exits 0 on capture "$HSAKMT" doctor
-}
-
-test_a_tree_that_went_through_windows() {
-	bare_tree
-	on "bare tree" "$HSAKMT" topology --json >clean
-	find "bare tree" -type f -exec sed -i 's/$/\r/; 1s/^/\xef\xbb\xbf/' {} +
-	find "bare tree" -type d -empty -delete
-	touch "bare tree/nodes/Thumbs.db"
-	exits 0 on "bare tree" "$HSAKMT" topology --json
-	cmp clean out
-}
-
-# damaged MESSAGE COMMAND...
-damaged() {
-	rm -rf tree
-	cp -R "bare tree" tree
-	(cd tree && "${@:2}")
-	refuses "$1" --machine tree true
-}
-
-test_an_incomplete_tree_is_explained() {
-	bare_tree
-	damaged "tree/generation_id: No such file" rm generation_id
-	damaged "tree/nodes/1/properties: No such file" rm -r nodes/1
-	damaged "tree/nodes/2/gpu_id is empty" truncate -s 0 nodes/2/gpu_id
-	damaged "tree/nodes/1/caches/3/properties: No such file" rm -r nodes/1/caches/3
-	damaged 'no line "max_engine_clk_ccompute NUMBER"' truncate -s 200 nodes/1/properties
-	damaged 'no line "simd_count NUMBER"' sed -i 's/^simd_count .*/&x/' nodes/1/properties
-	damaged "drm_render_minor is 0" sed -i 's/minor 128/minor 0/' nodes/1/properties
-	damaged "the same drm_render_minor" sed -i 's/minor 129/minor 128/' nodes/2/properties
-	damaged "has 0 CPUs" sed -i 's/cores_count 4/cores_count 0/' nodes/0/properties
-	damaged "has 4000000 CPUs" sed -i 's/cores_count 4/&000000/' nodes/0/properties
-	damaged "the limit is 256" mkdir nodes/256
 }
 
 run_tests

@@ -141,6 +141,10 @@ static bool prepare(const struct run *run)
 	prepend("PATH", PATH("%s/bin", root.root), "/usr/bin:/bin");
 	/* AddressSanitizer would refuse to run behind a preloaded library. */
 	prepend("ASAN_OPTIONS", "verify_asan_link_order=0", "");
+	/* hwloc would cut the machine down to the host's CPUs, and bind threads to CPUs it lacks.
+	 */
+	setenv("HWLOC_ALLOW", "all", 0);
+	setenv("HWLOC_THISSYSTEM", "0", 0);
 	setenv("HSAKMT_SIM_ROOT", root.root, 1);
 	setenv("HSAKMT_SIM_DRIVER", run->driver, 1);
 	if (run->seed)

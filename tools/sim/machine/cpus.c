@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* The CPU and NUMA parts of /proc and /sys, made up to match a topology. */
-#include <dirent.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "cpu_set.h"
 #include "parts.h"
 
 #define CORES_PER_L3 8
@@ -31,8 +30,7 @@ static uint64_t system_memory(const struct tree *tree, uint32_t node)
 	char *text;
 
 	for (uint32_t bank = 0;
-	     (text = tree_read(tree, PATH(MACHINE_TOPOLOGY "/nodes/%u/mem_banks/%u/properties",
-					  node, bank)));
+	     (text = tree_read(tree, PATH(MACHINE_NODE "/mem_banks/%u/properties", node, bank)));
 	     bank++) {
 		if (!property_value(text, "heap_type"))
 			bytes += property_value(text, "size_in_bytes");
@@ -47,8 +45,7 @@ static void read_host(struct tree *tree, struct host *host)
 	char *text;
 
 	host->threads = 2;
-	for (uint32_t i = 0;
-	     (text = tree_read(tree, PATH(MACHINE_TOPOLOGY "/nodes/%u/properties", i))); i++) {
+	for (uint32_t i = 0; (text = tree_read(tree, PATH(MACHINE_NODE "/properties", i))); i++) {
 		const uint32_t cpus = property_value(text, "cpu_cores_count");
 
 		if (cpus)
@@ -83,29 +80,11 @@ static void write_range(struct tree *tree, const char *path, uint32_t count)
 static void write_cpu_set(struct tree *tree, const char *prefix, const struct host *host,
 			  uint32_t first, uint32_t cores)
 {
-	const uint32_t cpus = host->cores * host->threads;
-	const uint32_t ranges = cores == host->cores ? 1 : host->threads;
-	const uint32_t run = cores * host->threads / ranges;
-	uint32_t words[MAX_CPUS / 32] = { 0 };
-	char text[MAX_CPUS / 32 * 9 + 1];
-	uint32_t word = (cpus - 1) / 32;
-	int length = 0;
+	struct cpu_set set = { .width = host->cores * host->threads };
 
-	for (uint32_t i = 0; i < ranges; i++) {
-		const uint32_t low = first + i * host->cores;
-
-		length += sprintf(text + length, i ? ",%u" : "%u", low);
-		if (run > 1)
-			length += sprintf(text + length, "-%u", low + run - 1);
-		for (uint32_t cpu = low; cpu < low + run; cpu++)
-			words[cpu / 32] |= 1U << cpu % 32;
-	}
-	tree_write(tree, PATH("%slist", prefix), "%s\n", text);
-
-	length = sprintf(text, "%0*x", (int)(cpus - word * 32 + 3) / 4, words[word]);
-	while (word--)
-		length += sprintf(text + length, ",%08x", words[word]);
-	tree_write(tree, PATH("%smap", prefix), "%s\n", text);
+	for (uint32_t thread = 0; thread < host->threads; thread++)
+		cpu_set_add(&set, thread * host->cores + first, cores);
+	cpu_set_write(tree, &set, PATH("%slist", prefix), PATH("%smap", prefix));
 }
 
 static void write_caches(struct tree *tree, const struct host *host, const struct numa_node *node,
@@ -153,7 +132,12 @@ static void write_cpus(struct tree *tree, const struct host *host, uint32_t inde
 			"cpu cores\t: %u\napicid\t\t: %u\ninitial apicid\t: %u\n\n",
 			cpu, node->cores, node->mhz, index, node->cores * host->threads, core,
 			node->cores, apic_id, apic_id);
-		write_caches(tree, host, node, core, cpu);
+		/* A link costs a fortieth of the files, which are most of a large machine's. */
+		if (thread)
+			tree_link(tree, PATH(MACHINE_CPUS "/cpu%u/cache", cpu),
+				  PATH("../cpu%u/cache", node->first_core + core));
+		else
+			write_caches(tree, host, node, core, cpu);
 	}
 }
 
@@ -195,32 +179,4 @@ void cpus_invent(struct tree *tree)
 	for (uint32_t thread = 0; thread < host.threads; thread++)
 		for (uint32_t i = 0; i < host.node_count; i++)
 			write_cpus(tree, &host, i, thread);
-}
-
-static void link_node(struct tree *tree, const char *node)
-{
-	char *list = tree_read(tree, PATH(MACHINE_NUMA "/%s/cpulist", node));
-
-	for (char *at = list; at && *at >= '0' && *at <= '9'; at += *at == ',') {
-		unsigned long cpu = strtoul(at, &at, 10);
-		const unsigned long last = *at == '-' ? strtoul(at + 1, &at, 10) : cpu;
-
-		for (; cpu <= last && cpu < MAX_CPUS; cpu++)
-			tree_link(tree, PATH(MACHINE_NUMA "/%s/cpu%lu", node, cpu),
-				  PATH("../../cpu/cpu%lu", cpu));
-	}
-	free(list);
-}
-
-void cpus_complete(struct tree *tree)
-{
-	DIR *nodes = opendir(PATH("%s/" MACHINE_NUMA, tree->root));
-	const struct dirent *entry;
-
-	if (!nodes)
-		return;
-	while ((entry = readdir(nodes)))
-		if (!strncmp(entry->d_name, "node", 4))
-			link_node(tree, entry->d_name);
-	closedir(nodes);
 }

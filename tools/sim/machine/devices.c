@@ -2,7 +2,6 @@
 /* The kernel module and the device files, made up to match a topology. */
 #include <amdgpu_drm.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "parts.h"
 
@@ -45,73 +44,90 @@ static const struct family *family_of(uint32_t gfx)
 /* Before Linux 5.14 the topology had no version, and the kind of doorbell is the best hint. */
 static uint32_t gfx_version(const char *properties)
 {
-	static const uint32_t by_doorbell[] = { 70001, 80003, 90000, 90000 };
+	static const uint32_t by_doorbell[][4] = {
+		{ 70001, 80003, 90000, 90000 },
+		{ 70000, 80001, 90002, 90002 }, /* APUs that share the CPU's node */
+	};
 	const uint32_t gfx = property_value(properties, "gfx_target_version");
+	const struct chip *chip = catalog_chip(property_value(properties, "device_id"));
+	const bool fused = property_value(properties, "cpu_cores_count");
 
-	return gfx ? gfx : by_doorbell[property_value(properties, "capability") >> 12 & 3];
+	if (gfx)
+		return gfx;
+	return chip ? chip->gfx
+		    : by_doorbell[fused][property_value(properties, "capability") >> 12 & 3];
 }
 
-static void write_render_node(struct tree *tree, const char *path, const char *properties)
+void gpu_list_read(const struct tree *tree, struct gpu_list *gpus)
 {
-	const uint32_t device_id = property_value(properties, "device_id");
-	const struct family *family = family_of(gfx_version(properties));
+	char *text;
+
+	gpus->count = 0;
+	for (uint32_t i = 0;
+	     i < MAX_NODES && (text = tree_read(tree, PATH(MACHINE_NODE "/properties", i))); i++) {
+		if (property_value(text, "simd_count"))
+			gpus->nodes[gpus->count++] = (struct gpu_node){
+				.index = i,
+				.minor = property_value(text, "drm_render_minor"),
+				.gfx = gfx_version(text),
+				.properties = text,
+			};
+		else
+			free(text);
+	}
+}
+
+void gpu_list_free(struct gpu_list *gpus)
+{
+	for (uint32_t i = 0; i < gpus->count; i++)
+		free(gpus->nodes[i].properties);
+}
+
+static void write_render_node(struct tree *tree, const struct gpu_node *gpu)
+{
+	const uint32_t device_id = property_value(gpu->properties, "device_id");
+	const struct family *family = family_of(gpu->gfx);
 	const struct chip *chip = catalog_chip(device_id);
 
 	tree_write(
-		tree, path,
+		tree, PATH(MACHINE_RENDER_NODE, gpu->minor),
 		"device_id %u\npci_rev %u\nchip_rev 0\nexternal_rev 1\nfamily %u\nids_flags %u\n",
 		device_id, chip ? chip->revision : 0, family->id,
 		family->apu ? AMDGPU_IDS_FLAGS_FUSION : 0);
 }
 
-typedef void visit_fn(struct tree *tree, const char *render_node, const char *properties);
-
-static void visit_gpus(struct tree *tree, visit_fn *visit)
-{
-	char *text;
-
-	for (uint32_t i = 0;
-	     (text = tree_read(tree, PATH(MACHINE_TOPOLOGY "/nodes/%u/properties", i))); i++) {
-		const uint32_t minor = property_value(text, "drm_render_minor");
-
-		if (property_value(text, "simd_count"))
-			visit(tree, PATH("dev/dri/renderD%u", minor), text);
-		free(text);
-	}
-}
-
-void devices_invent(struct tree *tree)
+void devices_invent(struct tree *tree, const struct gpu_list *gpus)
 {
 	tree_write(tree, "proc/modules", MACHINE_MODULE_LINE);
 	tree_write(tree, MACHINE_MODULE "/initstate", "live\n");
 	tree_write(tree, MACHINE_MODULE "/parameters/cwsr_enable", "1\n");
 	tree_write(tree, "dev/kfd", "%s", "");
 	tree_write(tree, "dev/udmabuf", "%s", "");
-	visit_gpus(tree, write_render_node);
+	for (uint32_t i = 0; i < gpus->count; i++)
+		write_render_node(tree, &gpus->nodes[i]);
 }
 
-static void complete_render_node(struct tree *tree, const char *path, const char *properties)
+/* The library never sees the identity, so it still meets the old kernel's topology. */
+static void complete_render_node(struct tree *tree, const struct gpu_node *gpu)
 {
-	/* The library never sees the identity, so it still meets the old kernel's topology. */
 	static const char least_engines[] = "num_sdma_engines 1\nnum_sdma_queues_per_engine 2\n";
-	const uint32_t minor = property_value(properties, "drm_render_minor");
-	const struct path drm = path_format("sys/dev/char/226:%u/device/drm", minor);
-	uint64_t engines;
+	const struct path path = path_format(MACHINE_RENDER_NODE, gpu->minor);
+	char *identity = tree_read(tree, path.text);
 
-	if (access(PATH("%s/%s", tree->root, path), F_OK))
-		return;
-	tree_append(tree, path, "gfx_target_version %u\n%s", gfx_version(properties),
-		    property_find(properties, "num_sdma_queues_per_engine", &engines)
-			    ? ""
-			    : least_engines);
-	/* libdrm tells GPUs apart by the card that it finds beside each render node. */
-	tree_mkdir(tree, PATH("%s/card%u", drm.text, minor - 128));
-	tree_mkdir(tree, PATH("%s/renderD%u", drm.text, minor));
+	if (identity && !property_value(identity, "gfx_target_version"))
+		tree_append(tree, path.text, "gfx_target_version %u\n%s", gpu->gfx,
+			    property_value(gpu->properties, "num_sdma_queues_per_engine")
+				    ? ""
+				    : least_engines);
+	free(identity);
 }
 
-void devices_complete(struct tree *tree)
+void devices_complete(struct tree *tree, const struct gpu_list *gpus)
 {
-	if (!access(PATH("%s/" MACHINE_TOPOLOGY, tree->root), F_OK))
+	if (tree_has(tree, MACHINE_TOPOLOGY)) {
 		tree_link(tree, "sys/class/kfd/kfd", "../../devices/virtual/kfd/kfd");
-	visit_gpus(tree, complete_render_node);
+		tree_mkdir(tree, MACHINE_KFD "/proc");
+	}
+	for (uint32_t i = 0; i < gpus->count; i++)
+		complete_render_node(tree, &gpus->nodes[i]);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <errno.h>
 #include <ftw.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -70,33 +71,76 @@ static void explain_bad_machine(struct tree *tree, const char *machine)
 		  machine, names);
 }
 
-static void invent_host(struct tree *tree, enum driver driver)
+static void check_format(struct tree *tree, const char *directory)
 {
-	if (tree->failed)
-		return;
-	cpus_invent(tree);
-	devices_invent(tree);
-	if (driver == DRIVER_DKMS)
-		tree_write(tree, MACHINE_MODULE "/version", "6.14.14\n");
+	char *manifest =
+		pasted_read(tree, PATH("%s/" MACHINE_MANIFEST, directory), MACHINE_MANIFEST);
+	const uint64_t format = property_value(manifest, "format");
+
+	if (!format)
+		tree_fail(tree, "%s/" MACHINE_MANIFEST " has no line \"format NUMBER\"", directory);
+	else if (format > MACHINE_FORMAT)
+		tree_fail(tree,
+			  "%s has format %" PRIu64
+			  ", and this version reads only format %d: use a newer hsakmt",
+			  directory, format, MACHINE_FORMAT);
+	free(manifest);
+}
+
+static void import_capture(struct tree *tree, const char *directory)
+{
+	static const char *const required[] = { "proc/cpuinfo", MACHINE_CPUS "/online" };
+	static const char *const contents[] = {
+		"dev", "proc", MACHINE_CPUS, MACHINE_NUMA, MACHINE_MODULE, "sys/bus/event_source"
+	};
+
+	check_format(tree, directory);
+	for (size_t i = 0; i < ARRAY_SIZE(required); i++)
+		if (!has(directory, required[i]))
+			tree_fail(tree, "%s/%s: %s", directory, required[i], strerror(errno));
+	for (size_t i = 0; i < ARRAY_SIZE(contents); i++)
+		import_files(tree, PATH("%s/%s", directory, contents[i]), contents[i]);
+	if (has(directory, MACHINE_TOPOLOGY))
+		import_topology(tree, PATH("%s/" MACHINE_TOPOLOGY, directory), true);
+}
+
+static bool is_capture(const char *machine)
+{
+	return has(machine, MACHINE_MANIFEST) || has(machine, MACHINE_TOPOLOGY);
 }
 
 static void fill(struct tree *tree, const char *machine, enum driver driver)
 {
 	const struct design *design = find_design(machine);
+	const bool captured = !design && is_capture(machine);
+	struct gpu_list gpus;
 
-	if (design) {
+	if (design)
 		generate_topology(tree, design, driver);
-		invent_host(tree, driver);
-	} else if (!*machine) {
+	else if (!*machine)
 		tree_fail(tree, "the machine's name is empty");
-	} else if (has(machine, MACHINE_MANIFEST) || has(machine, MACHINE_TOPOLOGY)) {
-		import_machine(tree, machine);
-	} else if (has(machine, "nodes")) {
-		import_topology(tree, machine);
-		invent_host(tree, driver);
-	} else {
+	else if (captured)
+		import_capture(tree, machine);
+	else if (has(machine, "nodes"))
+		import_topology(tree, machine, false);
+	else
 		explain_bad_machine(tree, machine);
+	if (tree->failed)
+		return;
+
+	gpu_list_read(tree, &gpus);
+	if (!captured) {
+		cpus_invent(tree);
+		devices_invent(tree, &gpus);
 	}
+	if (!captured && driver == DRIVER_DKMS)
+		tree_write(tree, MACHINE_MODULE "/version", "6.14.14\n");
+	packages_complete(tree);
+	devices_complete(tree, &gpus);
+	pci_complete(tree, &gpus);
+	if (!design)
+		import_denials(tree, machine, &gpus);
+	gpu_list_free(&gpus);
 }
 
 int machine_build(const char *machine, const char *driver, const char *root, char *why,
@@ -106,8 +150,6 @@ int machine_build(const char *machine, const char *driver, const char *root, cha
 	const enum driver version = find_driver(&tree, driver);
 
 	fill(&tree, machine, version);
-	cpus_complete(&tree);
-	devices_complete(&tree);
 	tree_write(&tree, MACHINE_MANIFEST, "format %d\nkfd_minor %d\ndkms %d\n", MACHINE_FORMAT,
 		   driver_minors[version], version == DRIVER_DKMS);
 	snprintf(why, why_size, "%s", tree.why);
@@ -140,16 +182,36 @@ static enum driver captured_driver(const char *manifest)
 	return minor > 17 ? DRIVER_1_23 : DRIVER_1_17;
 }
 
+/* Linux 6.12 is too old for gfx1250, and too new for an APU that shares the CPU's node. */
+static enum driver driver_for(uint64_t gfx, bool fused)
+{
+	if (fused)
+		return DRIVER_1_11;
+	return gfx >= 120500 ? DRIVER_1_23 : DRIVER_1_17;
+}
+
 const char *machine_default_driver(const char *machine)
 {
 	const struct design *design = find_design(machine);
-	char *manifest = design ? NULL : text_read(PATH("%s/" MACHINE_MANIFEST, machine));
-	enum driver driver = captured_driver(manifest);
+	enum driver driver = DRIVER_1_17;
+	char *text;
 
-	/* Linux 6.12 does not know gfx1250's apertures or save areas. */
-	if (design && design->chip && design->chip->gfx >= 120500)
-		driver = DRIVER_1_23;
-	free(manifest);
+	if (design)
+		return driver_names[driver_for(design->chip ? design->chip->gfx : 0, false)];
+	if (is_capture(machine)) {
+		text = text_read(PATH("%s/" MACHINE_MANIFEST, machine));
+		driver = captured_driver(text);
+		free(text);
+		return driver_names[driver];
+	}
+	for (uint32_t node = 0; driver == DRIVER_1_17 &&
+				(text = text_read(PATH("%s/nodes/%u/properties", machine, node)));
+	     node++) {
+		driver = driver_for(property_value(text, "gfx_target_version"),
+				    property_value(text, "cpu_cores_count") &&
+					    property_value(text, "simd_count"));
+		free(text);
+	}
 	return driver_names[driver];
 }
 

@@ -5,7 +5,8 @@
 #include <stddef.h>
 
 /* Where things are in a machine directory. */
-#define MACHINE_TOPOLOGY "sys/devices/virtual/kfd/kfd/topology"
+#define MACHINE_KFD	 "sys/devices/virtual/kfd/kfd"
+#define MACHINE_TOPOLOGY MACHINE_KFD "/topology"
 #define MACHINE_CPUS	 "sys/devices/system/cpu"
 #define MACHINE_NUMA	 "sys/devices/system/node"
 #define MACHINE_MODULE	 "sys/module/amdgpu"

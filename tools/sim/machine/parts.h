@@ -6,9 +6,10 @@
 #include "machine.h"
 #include "tree.h"
 
-/* The most that a machine may have. */
 #define MAX_NODES 256
-#define MAX_CPUS  8192
+
+#define MACHINE_NODE	    MACHINE_TOPOLOGY "/nodes/%u"
+#define MACHINE_RENDER_NODE "dev/dri/renderD%u"
 
 /* In the order of their interface versions. */
 enum driver {
@@ -18,20 +19,41 @@ enum driver {
 	DRIVER_1_23,
 };
 
+/* The GPUs of the topology in a tree, but for those that a capture could not read. */
+struct gpu_list {
+	struct gpu_node {
+		uint32_t index;
+		uint32_t minor;
+		uint32_t gfx; /* a guess, if the kernel was too old to tell */
+		char *properties;
+	} nodes[MAX_NODES];
+	uint32_t count;
+};
+
+void gpu_list_read(const struct tree *tree, struct gpu_list *gpus);
+void gpu_list_free(struct gpu_list *gpus);
+
 /* A topology comes from a description, or from a real host's dump. */
 void generate_topology(struct tree *tree, const struct design *design, enum driver driver);
-void import_topology(struct tree *tree, const char *directory);
+void import_topology(struct tree *tree, const char *directory, bool captured);
 
 /* These make up the host that the topology in @tree belongs to. */
 void cpus_invent(struct tree *tree);
-void devices_invent(struct tree *tree);
+void devices_invent(struct tree *tree, const struct gpu_list *gpus);
 
-/* Copies a whole machine directory, in place of all the above. */
-void import_machine(struct tree *tree, const char *directory);
+/* Copies the file or directory @source, if there is one, to @path. Links are followed. */
+void import_files(struct tree *tree, const char *source, const char *path);
+
+/* The text of @source in the form that the kernel gives @path, to be freed; or NULL on failure. */
+char *pasted_read(struct tree *tree, const char *source, const char *path);
 
 /*
- * These add what follows from the rest, and so is in no capture: links and empty directories, which
- * do not survive every archive, and guesses at what an old kernel did not show.
+ * These add what follows from the rest, and so is in no capture: other views of the same hardware,
+ * links and empty directories, and guesses at what an old kernel did not show.
  */
-void cpus_complete(struct tree *tree);
-void devices_complete(struct tree *tree);
+void packages_complete(struct tree *tree);
+void devices_complete(struct tree *tree, const struct gpu_list *gpus);
+void pci_complete(struct tree *tree, const struct gpu_list *gpus);
+
+/* Comes last, as it checks each line against the finished machine. */
+void import_denials(struct tree *tree, const char *directory, const struct gpu_list *gpus);

@@ -25,6 +25,15 @@ static const struct replacement *replacement_at(const char *text)
 	return NULL;
 }
 
+/* Of a terminal's escape sequence for colours at @text, or 0. */
+static size_t colour_length(const char *text)
+{
+	const size_t length =
+		text[0] == '\033' && text[1] == '[' ? 2 + strspn(text + 2, "0123456789;") : 0;
+
+	return length && (text[length] == 'm' || text[length] == 'K') ? length + 1 : 0;
+}
+
 void text_tidy(char *text)
 {
 	bool in_margin = true;
@@ -34,6 +43,10 @@ void text_tidy(char *text)
 		const char *plain = replacement ? replacement->to : from;
 		const char character = *plain;
 
+		if (colour_length(from)) {
+			from += colour_length(from);
+			continue;
+		}
 		from += replacement ? strlen(replacement->from) : 1;
 		if (!character || (in_margin && strchr(BLANKS ">", character)))
 			continue;

@@ -22,7 +22,8 @@ struct property {
 };
 
 /*
- * Undoes in place what editors and mail clients do to a text: it drops invisible marks and the
+ * Undoes in place what editors and mail clients do to a text: it drops invisible marks, colours and
+ * the
  * ">" that quotes a line, and makes spaces, quotation marks and line ends plain. Lines keep their
  * numbers.
  */

@@ -50,8 +50,7 @@ static void make_parents(char *path)
 	*slash = '/';
 }
 
-static FORMAT(4, 0) void put_text(struct tree *tree, const char *path, int mode, const char *format,
-				  va_list args)
+static void put(struct tree *tree, const char *path, int mode, const void *data, size_t size)
 {
 	struct path full = path_format("%s/%s", tree->root, path);
 	const int flags = O_WRONLY | O_CREAT | O_CLOEXEC | mode;
@@ -64,10 +63,31 @@ static FORMAT(4, 0) void put_text(struct tree *tree, const char *path, int mode,
 		make_parents(full.text);
 		fd = open(full.text, flags, 0666);
 	}
-	if (fd < 0 || vdprintf(fd, format, args) < 0)
+	if (fd >= 0)
+		errno = ENOSPC; /* the cause of a short write, which sets none */
+	if (fd < 0 || write(fd, data, size) != (ssize_t)size)
 		tree_fail(tree, "cannot write %s: %s", full.text, strerror(errno));
 	if (fd >= 0)
 		close(fd);
+}
+
+static FORMAT(4, 0) void put_text(struct tree *tree, const char *path, int mode, const char *format,
+				  va_list args)
+{
+	char *text;
+	const int length = vasprintf(&text, format, args);
+
+	if (length < 0) {
+		tree_fail(tree, "out of memory");
+		return;
+	}
+	put(tree, path, mode, text, length);
+	free(text);
+}
+
+void tree_put(struct tree *tree, const char *path, const void *data, size_t size)
+{
+	put(tree, path, O_TRUNC, data, size);
 }
 
 void tree_write(struct tree *tree, const char *path, const char *format, ...)
@@ -110,6 +130,11 @@ void tree_link(struct tree *tree, const char *path, const char *target)
 		tree_fail(tree, "cannot create %s: %s", full.text, strerror(errno));
 }
 
+bool tree_has(const struct tree *tree, const char *path)
+{
+	return !access(PATH("%s/%s", tree->root, path), F_OK);
+}
+
 char *tree_read(const struct tree *tree, const char *path)
 {
 	return text_read(PATH("%s/%s", tree->root, path));
@@ -132,6 +157,10 @@ static char *read_to_end(int fd)
 			length += got;
 		if (got < 0)
 			break;
+		if (memchr(text, '\0', length)) {
+			errno = EILSEQ;
+			break;
+		}
 		if (!got) {
 			text[length] = '\0';
 			return text;
