@@ -76,6 +76,21 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterGraphicsHandleToNodesExt(
 				   NodeArray, RegisterFlags.ui32.requiresVAddr));
 }
 
+static HSAKMT_STATUS ipc_status(int err)
+{
+	switch (err) {
+	case -ESTALE:
+		return HSAKMT_STATUS_INVALID_HANDLE;
+	case -ETIMEDOUT:
+		return HSAKMT_STATUS_WAIT_TIMEOUT;
+	case -EMFILE:
+	case -ENFILE:
+		return HSAKMT_STATUS_OUT_OF_RESOURCES;
+	default:
+		return sharing_status(err);
+	}
+}
+
 HSAKMT_STATUS HSAKMTAPI hsaKmtShareMemory(void *MemoryAddress, HSAuint64 SizeInBytes,
 					  HsaSharedMemoryHandle *SharedMemoryHandle)
 {
@@ -85,7 +100,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtShareMemory(void *MemoryAddress, HSAuint64 SizeInB
 		return reply(STATUS_NOT_OPEN);
 	if (!SharedMemoryHandle)
 		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
-	return reply(sharing_status(
+	return reply(ipc_status(
 		fmm_export_ipc(process->fmm, MemoryAddress, SizeInBytes, *SharedMemoryHandle)));
 }
 
@@ -104,7 +119,7 @@ static HSAKMT_STATUS import_ipc(const HsaSharedMemoryHandle *handle, void **addr
 	status = api_gpu_list(process, count, node_ids, &gpus);
 	if (status)
 		return status;
-	return sharing_status(fmm_import_ipc(process->fmm, *handle, &gpus, address, size));
+	return ipc_status(fmm_import_ipc(process->fmm, *handle, &gpus, address, size));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterSharedHandle(const HsaSharedMemoryHandle *SharedMemoryHandle,

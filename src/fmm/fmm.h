@@ -112,7 +112,10 @@ int fmm_export_dmabuf(struct fmm *fmm, const void *address, uint64_t size, int *
 int fmm_import_dmabuf(struct fmm *fmm, int fd, const struct gpu_list *gpus, bool needs_address,
 		      HsaGraphicsResourceInfo *info);
 
-/* -ENOTTY on a mainline driver, -EBADMSG for a handle that no export made. */
+/*
+ * -ENOTTY if the driver or the memory allows no sharing, -EBADMSG for a handle that no export
+ * made, and the errors of share_fetch().
+ */
 int fmm_export_ipc(struct fmm *fmm, const void *address, uint64_t size,
 		   HsaSharedMemoryHandle handle);
 int fmm_import_ipc(struct fmm *fmm, const HsaSharedMemoryHandle handle, const struct gpu_list *gpus,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "fmm/manager.h"
+#include "share/share.h"
 #include "util/log.h"
 
 bool object_has_gpu(struct object *obj, enum gpu_set set, uint32_t gpu_id)
@@ -155,7 +156,7 @@ int object_destroy(struct fmm *fmm, struct object *obj)
 {
 	/* First, because taking the pages from under a userptr buffer stops the process's queues.
 	 */
-	int err = free_handles(obj);
+	int err = obj->share ? share_free_buffer(obj->share) : free_handles(obj);
 
 	if (err)
 		return err;

@@ -71,6 +71,7 @@ struct object {
 	bool maybe_unmapped;	/* from some of the GPUs that are listed, after failures */
 	const struct node *gpu; /* whose buffer it is */
 	uint64_t mmap_offset;	/* 0 unless the CPU sees it through the render node */
+	struct share *share;	/* set while it is offered to other processes */
 	struct object *next;	/* in a list of locked registrations, or of orphans */
 
 	/* Then, for each enum gpu_set, room for node ids and for gpu_ids. */

@@ -141,6 +141,14 @@ int sys_sealed_memfd(uint64_t size)
 	return err;
 }
 
+int sys_dmabuf_size(int fd, uint64_t *size)
+{
+	off_t end = lseek(fd, 0, SEEK_END);
+
+	*size = end;
+	return end < 0 ? -errno : 0;
+}
+
 int sys_udmabuf(int memfd, uint64_t size)
 {
 	struct udmabuf_create args = { .memfd = memfd,

@@ -46,5 +46,7 @@ uint64_t sys_numa_free_bytes(unsigned int numa_node);
 /* Returns a descriptor of @size bytes of shared memory whose size cannot change. */
 int sys_sealed_memfd(uint64_t size);
 
+int sys_dmabuf_size(int fd, uint64_t *size);
+
 /* Returns a dmabuf descriptor for the pages of @memfd. */
 int sys_udmabuf(int memfd, uint64_t size);

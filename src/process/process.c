@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "share/share.h"
 #include "util/finding.h"
 #include "util/util.h"
 
@@ -17,11 +18,18 @@ static atomic_int lifecycle_owner; /* the process whose threads use the mutex */
 static void before_fork(void)
 {
 	pthread_mutex_lock(&lifecycle);
+	share_before_fork();
 }
 
 void process_unlock(void)
 {
 	pthread_mutex_unlock(&lifecycle);
+}
+
+static void after_fork_in_parent(void)
+{
+	share_after_fork_in_parent();
+	process_unlock();
 }
 
 static void after_fork_in_child(void)
@@ -31,12 +39,13 @@ static void after_fork_in_child(void)
 	/* Now, before the child can map anything into the holes that uninherited buffers leave. */
 	if (state)
 		fmm_forget_parent(state->fmm);
+	share_after_fork_in_child();
 	process_unlock();
 }
 
 static void watch_forks(void)
 {
-	pthread_atfork(before_fork, process_unlock, after_fork_in_child);
+	pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
 /* After a raw clone(), the mutex may be held by a thread that was left behind. */
@@ -73,6 +82,7 @@ static void forget_parent(void)
 		parent_state = state;
 		state = NULL;
 	}
+	share_forget_parent();
 	kfd_forget_parent();
 }
 

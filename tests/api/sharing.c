@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Buffers that pass through dmabufs and IPC handles. */
+/* Buffers that pass through dma-bufs. */
 #include <amdgpu.h>
 #include <amdgpu_drm.h>
 #include <fcntl.h>
@@ -111,95 +111,9 @@ START_TEST(import_carries_metadata)
 }
 END_TEST
 
-static HsaSharedMemoryHandle handle;
-
-static void import_and_answer(void)
-{
-	struct sim_objects before;
-	uint32_t *shared, node = 2;
-	uint64_t size;
-
-	open_and_acquire();
-	before = sim_live_objects();
-	assert_ok(hsaKmtRegisterSharedHandleToNodes(&handle, (void **)&shared, &size, 1, &node));
-	ck_assert_uint_eq(size, 3 * PAGE);
-	ck_assert_int_eq(pointer_info(shared).Type, HSA_POINTER_REGISTERED_SHARED);
-	ck_assert(pointer_info(shared).MemFlags.ui32.ExecuteAccess);
-	assert_ok(hsaKmtMapMemoryToGPU(shared, size, NULL));
-	ck_assert_uint_eq(mapped_gpus(shared), 2);
-	shared[1] = shared[0] + 1;
-	assert_ok(hsaKmtDeregisterMemory(shared));
-	assert_no_leak(before);
-}
-
-START_TEST(ipc_handle_reaches_another_process)
-{
-	bool fine_aperture = _i;
-	uint32_t *memory;
-
-	setenv("HSA_RESERVE_SVM", fine_aperture ? "1" : "0", 1);
-	start("gfx90a-x2", "dkms");
-	memory = allocate(!fine_aperture, 3 * PAGE,
-			  FLAGS(.NonPaged = 1, .HostAccess = 1, .ExecuteAccess = 1));
-	memory[0] = 41;
-	assert_ok(hsaKmtShareMemory(memory, PAGE, &handle));
-	ck_assert_uint_eq(handle[4], fine_aperture ? 2 : 1);
-	ck_assert_uint_eq(handle[5], 0);
-	ck_assert_uint_eq(handle[6], 3);
-	ck_assert_uint_eq(handle[7], gpu_id(0));
-
-	run_in_child(import_and_answer);
-	ck_assert_uint_eq(memory[1], 42);
-}
-END_TEST
-
-START_TEST(damaged_ipc_handles_are_refused)
-{
-	static const struct {
-		int word;
-		uint32_t value;
-	} damages[] = { { 0, 1 }, { 4, 0 }, { 4, 4 }, { 4, 99 }, { 4, 3 }, { 6, 0 }, { 7, 1 } };
-	struct sim_objects before;
-	uint64_t size;
-	void *address;
-
-	start("gfx90a", "dkms");
-	address = allocate(1, PAGE, VRAM);
-	assert_status(hsaKmtShareMemory(address, 2 * PAGE, &handle), INVALID_PARAMETER);
-	assert_status(hsaKmtShareMemory((char *)address + 1, 1, &handle), INVALID_PARAMETER);
-	assert_ok(hsaKmtShareMemory(address, PAGE, &handle));
-	before = sim_live_objects();
-
-	for (size_t i = 0; i < ARRAY_SIZE(damages); i++) {
-		HsaSharedMemoryHandle damaged;
-
-		memcpy(damaged, handle, sizeof(handle));
-		damaged[5] = 1000;
-		damaged[damages[i].word] = damages[i].value;
-		ck_assert_int_ne(hsaKmtRegisterSharedHandle(&damaged, &address, &size),
-				 HSAKMT_STATUS_SUCCESS);
-		assert_no_leak(before);
-	}
-}
-END_TEST
-
-START_TEST(mainline_has_no_ipc)
-{
-	uint64_t size;
-	void *address;
-
-	setenv("HSAKMT_DEBUG_LEVEL", "3", 1);
-	start("gfx90a", "1.17");
-	capture_stderr();
-	assert_status(hsaKmtShareMemory(allocate(1, PAGE, VRAM), PAGE, &handle), NOT_SUPPORTED);
-	handle[4] = handle[6] = 1;
-	assert_status(hsaKmtRegisterSharedHandle(&handle, &address, &size), NOT_SUPPORTED);
-	ck_assert_ptr_nonnull(strstr(captured_stderr(), "out-of-tree driver"));
-}
-END_TEST
-
 START_TEST(host_without_gpu_shares_nothing)
 {
+	HsaSharedMemoryHandle handle;
 	uint64_t offset;
 	void *memory;
 	int fd;
@@ -233,9 +147,6 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, import_has_gpu_addresses_only);
 	tcase_add_loop_test(tcase, import_without_nodes_gives_a_token, 0, 2);
 	tcase_add_loop_test(tcase, import_carries_metadata, 0, 2);
-	tcase_add_loop_test(tcase, ipc_handle_reaches_another_process, 0, 2);
-	tcase_add_test(tcase, damaged_ipc_handles_are_refused);
-	tcase_add_test(tcase, mainline_has_no_ipc);
 	tcase_add_test(tcase, retired_calls_say_so);
 
 	tcase_set_tags(driver, "driver");

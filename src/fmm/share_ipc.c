@@ -1,0 +1,289 @@
+// SPDX-License-Identifier: MIT
+/*
+ * IPC handles: 32 bytes that name a buffer to other processes. AMD's out-of-tree driver makes its
+ * own. With any other, a handle is a ticket for a dma-buf that this process serves.
+ */
+#include <string.h>
+
+#include "fmm/manager.h"
+#include "fmm/share.h"
+#include "os/thread.h"
+#include "share/share.h"
+#include "util/log.h"
+
+enum ipc_aperture {
+	IPC_COARSE = 1,
+	IPC_FINE = 2,
+	IPC_PRIVATE_VRAM = 3,
+	IPC_TOKEN = 5,
+};
+
+/* Processes with other thunks read this too. */
+struct driver_handle {
+	uint32_t name[4];
+	uint32_t aperture;
+	uint32_t gpu_index; /* of a private aperture */
+	uint32_t pages;	    /* ROCr borrows bits of this */
+	uint32_t gpu_id;
+};
+
+union ipc_handle {
+	struct driver_handle driver;
+	struct share_ticket ticket;
+};
+
+_Static_assert(sizeof(union ipc_handle) == sizeof(HsaSharedMemoryHandle), "a wire format");
+_Static_assert(offsetof(struct share_ticket, format) == offsetof(struct driver_handle, aperture) &&
+		       offsetof(struct share_ticket, borrowed) ==
+			       offsetof(struct driver_handle, pages),
+	       "the two kinds are told apart, and ROCr treats them alike");
+
+static enum ipc_aperture aperture_name(struct fmm *fmm, const struct aperture *aperture)
+{
+	if (aperture == &fmm->tokens)
+		return IPC_TOKEN;
+	if (aperture->kind == APERTURE_NO_CPU)
+		return IPC_PRIVATE_VRAM;
+	return aperture == &fmm->reserved_fine ? IPC_FINE : IPC_COARSE;
+}
+
+/* @gpu, which may be NULL, matters only for private VRAM. */
+static struct aperture *named_aperture(struct fmm *fmm, uint32_t name, const struct node *gpu)
+{
+	switch (name) {
+	case IPC_COARSE:
+		return fmm->coarse;
+	case IPC_FINE:
+		return fmm->fine;
+	case IPC_PRIVATE_VRAM:
+		return gpu ? vram_aperture(fmm, gpu) : NULL;
+	case IPC_TOKEN:
+		return &fmm->tokens;
+	default:
+		return NULL;
+	}
+}
+
+static int export_by_driver(struct fmm *fmm, const struct object *obj, struct driver_handle *handle)
+{
+	const struct node_table *nodes = fmm->nodes;
+
+	if (obj->range.size / page_size > UINT32_MAX)
+		return -ENOENT;
+
+	/* The driver shares the whole buffer, so the importer must make room for all of it. */
+	*handle = (struct driver_handle){
+		.aperture = aperture_name(fmm, obj->range.aperture),
+		.pages = obj->range.size / page_size,
+		.gpu_id = obj->gpu->gpu_id,
+	};
+	for (uint32_t i = 0; handle->aperture == IPC_PRIVATE_VRAM && i < nodes->gpu_count; i++)
+		if (nodes->gpus[i]->gpu_id == handle->gpu_id)
+			handle->gpu_index = i;
+	return kfd_export_ipc(obj->handles[0], handle->gpu_id, obj->flags.Value, handle->name);
+}
+
+static int check_export(void *object, int fd, const struct share_details *details)
+{
+	const struct object *obj = object;
+	uint64_t size;
+	int err = sys_dmabuf_size(fd, &size);
+
+	return !err && size > obj->range.size ? -EIO : err;
+}
+
+static int offer(struct fmm *fmm, struct object *obj)
+{
+	const struct share_details details = {
+		.gpu_id = obj->gpu->gpu_id,
+		.flags = obj->flags.Value,
+		.aperture = aperture_name(fmm, obj->range.aperture),
+	};
+	int err;
+
+	if (!kfd_has(KFD_EXPORT_DMABUF)) {
+		log_error("sharing memory needs Linux 6.4, or AMD's out-of-tree driver");
+		return -ENOTTY;
+	}
+
+	err = obj->internal
+		      ? -EPERM
+		      : share_offer(obj->handles[0], &details, check_export, obj, &obj->share);
+	if (err == -EPERM) {
+		log_error("cannot share %p: only VRAM and non-paged host memory can be shared",
+			  (void *)obj->range.start);
+		return -ENOTTY;
+	}
+	if (err)
+		log_error("cannot share %p: %s", (void *)obj->range.start, strerror(-err));
+	return err;
+}
+
+static int make_handle(struct fmm *fmm, struct object *obj, union ipc_handle *handle)
+{
+	if (!obj->share) {
+		int err = export_by_driver(fmm, obj, &handle->driver);
+
+		if (err != -ENOTTY)
+			return err;
+		err = offer(fmm, obj);
+		if (err)
+			return err;
+	}
+	handle->ticket = obj->share->ticket;
+	return 0;
+}
+
+int fmm_export_ipc(struct fmm *fmm, const void *address, uint64_t size,
+		   HsaSharedMemoryHandle handle)
+{
+	struct object *obj = share_acquire_buffer(fmm, (uintptr_t)address, size);
+	union ipc_handle made;
+	int err;
+
+	if (!obj)
+		return -ENOENT;
+	err = obj->range.start == (uintptr_t)address ? make_handle(fmm, obj, &made) : -ENOENT;
+	object_release(obj);
+	if (err)
+		return err;
+
+	if (made.ticket.format == SHARE_FORMAT)
+		thread_keep_code_loaded();
+	memcpy(handle, &made, sizeof(made));
+	return 0;
+}
+
+static int set_owner(struct fmm *fmm, struct object *obj, uint32_t gpu_id)
+{
+	obj->gpu = node_find_gpu(fmm->nodes, gpu_id);
+	if (!obj->gpu)
+		return -ENODEV;
+	obj->node_id = obj->gpu->id;
+	return 0;
+}
+
+static struct aperture *driver_aperture(struct fmm *fmm, const struct driver_handle *handle)
+{
+	const struct node_table *nodes = fmm->nodes;
+	uint32_t index = handle->gpu_index;
+
+	/* With no GPU there is no aperture, and only the driver can say why the import fails. */
+	if (!nodes->gpu_count)
+		return &fmm->tokens;
+	return named_aperture(fmm, handle->aperture,
+			      index < nodes->gpu_count ? nodes->gpus[index] : NULL);
+}
+
+static int import_by_driver(struct fmm *fmm, struct object *obj, const struct driver_handle *handle)
+{
+	struct aperture *aperture = driver_aperture(fmm, handle);
+	struct kfd_buffer buffer = { .gpu_id = handle->gpu_id };
+	int err;
+
+	if (!aperture || !handle->pages)
+		return -EBADMSG;
+	err = range_hold(&obj->range, aperture, 0, handle->pages * page_size, 0);
+	if (err)
+		return err;
+
+	buffer.gpu_address = object_gpu_address(fmm, obj);
+	err = kfd_import_ipc(handle->name, &buffer, &obj->flags.Value);
+	if (err)
+		return err;
+	obj->handles[0] = buffer.handle;
+
+	err = set_owner(fmm, obj, buffer.gpu_id);
+	if (err || !buffer.mmap_offset || aperture->kind == APERTURE_NO_CPU)
+		return err;
+	return object_map_to_cpu(obj, obj->range.size, true, buffer.mmap_offset);
+}
+
+/* The driver gives an import no offset in the render node, so the dma-buf itself is mapped. */
+static int map_dmabuf(struct range *range, int fd)
+{
+	int err = range_map_pages(range, range->size, PROT_READ | PROT_WRITE, fd);
+
+	/* The dma-buf of a buffer that GPUs may not write is open for reading only. */
+	if (err == -EACCES)
+		err = range_map_pages(range, range->size, PROT_READ, fd);
+	return err ? err : sys_advise(range->start, range->size, MADV_DONTFORK);
+}
+
+struct import {
+	struct fmm *fmm;
+	struct object *obj;
+};
+
+/* On any GPU but its own, the driver would make a second buffer that must lie in host memory. */
+static int import_fetched(void *context, int fd, const struct share_details *details)
+{
+	const struct import *import = context;
+	struct kfd_buffer buffer = { .gpu_id = details->gpu_id };
+	struct object *obj = import->obj;
+	struct aperture *aperture;
+	int err = set_owner(import->fmm, obj, details->gpu_id);
+
+	if (!err)
+		err = sys_dmabuf_size(fd, &buffer.size);
+	if (err)
+		return err;
+
+	aperture = named_aperture(import->fmm, details->aperture, obj->gpu);
+	err = aperture ? range_hold(&obj->range, aperture, 0, buffer.size, 0) : -EPROTO;
+	if (err)
+		return err;
+
+	buffer.gpu_address = object_gpu_address(import->fmm, obj);
+	err = kfd_import_dmabuf(fd, &buffer);
+	obj->handles[0] = buffer.handle;
+	obj->flags.Value = details->flags;
+	return err || aperture->kind == APERTURE_NO_CPU ? err : map_dmabuf(&obj->range, fd);
+}
+
+static const char *import_failure(int err)
+{
+	switch (err) {
+	case -ENOTTY:
+		return "the handle was made for another driver";
+	case -ESTALE:
+		return "it was freed, or its exporter has ended or is in another network namespace";
+	case -EACCES:
+		return "its exporter is another user";
+	case -ETIMEDOUT:
+		return "its exporter does not answer";
+	case -ENODEV:
+		return "this process cannot use the GPU that holds it";
+	default:
+		return strerror(-err);
+	}
+}
+
+int fmm_import_ipc(struct fmm *fmm, const HsaSharedMemoryHandle handle, const struct gpu_list *gpus,
+		   void **address, uint64_t *size)
+{
+	struct import import = { fmm, object_new(fmm, OBJECT_IPC, 0) };
+	union ipc_handle given;
+	uint64_t imported_size;
+	int err;
+
+	if (!import.obj)
+		return -ENOMEM;
+	object_add_gpus(import.obj, GPUS_REGISTERED, gpus);
+
+	memcpy(&given, handle, sizeof(given));
+	if (given.ticket.format != SHARE_FORMAT)
+		err = import_by_driver(fmm, import.obj, &given.driver);
+	else if (kfd_has(KFD_EXPORT_DMABUF))
+		err = share_fetch(&given.ticket, import_fetched, &import);
+	else
+		err = -ENOTTY;
+
+	imported_size = import.obj->range.size;
+	err = object_publish(fmm, import.obj, err, address);
+	if (err)
+		log_error("cannot import shared memory: %s", import_failure(err));
+	else
+		*size = imported_size;
+	return err;
+}

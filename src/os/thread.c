@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: MIT
+#include "os/thread.h"
+
+#include <dlfcn.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <time.h>
+
+int thread_start(pthread_t *thread, void *(*run)(void *))
+{
+	sigset_t all, before;
+	int err;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	err = pthread_create(thread, NULL, run, NULL);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return -err;
+}
+
+void thread_keep_code_loaded(void)
+{
+	static atomic_bool kept;
+	Dl_info self;
+
+	/* In a program this finds nothing, and nothing needs keeping. */
+	if (!kept && !atomic_exchange(&kept, true) && dladdr(&kept, &self))
+		dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+int64_t thread_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * INT64_C(1000) + now.tv_nsec / 1000000;
+}
+
+void thread_sleep(int duration)
+{
+	poll(NULL, 0, duration);
+}
