@@ -2,6 +2,7 @@
 /* What the driver knows of a device beyond its topology: clocks, tiling and health. */
 #include "api/api.h"
 
+#include "api/arguments.h"
 #include "kfd/profile.h"
 #include "os/drm_device.h"
 
@@ -67,8 +68,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtGetTileConfig(HSAuint32 NodeId, HsaGpuTileConfig *
 
 	if (status)
 		return reply(status);
-	if (!config || (config->NumTileConfigs && !config->TileConfig) ||
-	    (config->NumMacroTileConfigs && !config->MacroTileConfig))
+	if (!is_valid_tile_config(config))
 		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
 	return reply(status_of_optional(kfd_tile_config(gpu->gpu_id, config)));
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "api/api.h"
 
+#include "api/arguments.h"
+
 #include <string.h>
 
 #include "queue/ring.h"
@@ -47,7 +49,7 @@ static bool translate_ring(HSAuint32 percentage, HSA_QUEUE_PRIORITY priority, vo
 	static const uint8_t priorities[] = { 0, 3, 5, 7, 9, 11, 15 };
 	uint32_t level = (uint32_t)priority - (uint32_t)HSA_QUEUE_PRIORITY_MINIMUM;
 
-	if (level >= ARRAY_SIZE(priorities) || size > UINT32_MAX)
+	if (!is_valid_ring(priority, size))
 		return false;
 	*ring = (struct queue_ring){ (uintptr_t)address, size, percentage, priorities[level] };
 	return true;

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: MIT
+/* How an entry point returns, in the main library and in the guest's. */
+#pragma once
+
+#include <errno.h>
+
+#include "hsakmt/hsakmttypes.h"
+#include "util/log.h"
+
+#define STATUS_NOT_OPEN HSAKMT_STATUS_KERNEL_IO_CHANNEL_NOT_OPENED
+
+/* NULL if @status is none. */
+const char *status_name(unsigned int status);
+
+__attribute__((cold)) void api_trace(const char *function, HSAKMT_STATUS status);
+
+static inline HSAKMT_STATUS api_reply(const char *function, HSAKMT_STATUS status)
+{
+	if (log_enabled(LOG_DEBUG))
+		api_trace(function, status);
+	return status;
+}
+
+/* Every entry point returns through this, so that HSAKMT_DEBUG_LEVEL=7 traces it. */
+#define reply(status) api_reply(__func__, status)
+
+/* For calls whose failures need no telling apart. */
+static inline HSAKMT_STATUS status_or_error(int err)
+{
+	return err ? HSAKMT_STATUS_ERROR : HSAKMT_STATUS_SUCCESS;
+}
+
+/* The same for a feature that the driver or the GPU may lack. */
+static inline HSAKMT_STATUS status_of_optional(int err)
+{
+	return err == -ENOTTY || err == -EOPNOTSUPP ? HSAKMT_STATUS_NOT_SUPPORTED
+						    : status_or_error(err);
+}
