@@ -35,8 +35,9 @@ if(NOT hip_5)
 	add_hip_test(virtual-memory gfx90a ./programs virtual-memory)
 endif()
 add_hip_test(peer gfx90a-x2 ./programs peer)
-# Only AMD's own driver has IPC handles, and links between GPUs over PCIe.
-add_hip_test(second-process gfx90a ./programs second-process DRIVER dkms)
+add_hip_test(second-process gfx90a ./programs second-process)
+add_hip_test(second-process-dkms gfx90a ./programs second-process DRIVER dkms)
+# Only AMD's own driver has links between GPUs over PCIe.
 add_hip_test(peer gfx90a-pcie-x2 ./programs peer DRIVER dkms)
 add_hip_test(unmodelled-opcode gfx90a ./programs unmodelled-opcode FAILS)
 add_hip_test(trap gfx90a ./programs trap FAILS)

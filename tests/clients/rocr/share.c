@@ -1,67 +1,101 @@
 // SPDX-License-Identifier: MIT
-/* Shares device memory with a second process, which reads it and writes an answer there. */
+/*
+ * Shares device memory and a signal with a second process. That reads the memory with another GPU,
+ * writes an answer there and clears the signal.
+ */
 #include "client.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define SIZE ((size_t)2 << 20)
+/* ROCr cuts the small ones from one block, and adds their offsets to the block's handle. */
+static const size_t sizes[] = { (size_t)2 << 20, 4096, 8192 };
+
+#define BUFFERS (sizeof(sizes) / sizeof(sizes[0]))
 
 enum {
 	QUESTION = 1,
-	ANSWER
+	ANSWER = QUESTION + BUFFERS
 };
 
-static void put(const struct client *client, void *memory, uint32_t seed)
-{
-	uint8_t *bytes = client_alloc(client, &client->cpu, SIZE);
+struct handles {
+	hsa_amd_ipc_memory_t buffers[BUFFERS];
+	hsa_amd_ipc_signal_t answered;
+};
 
-	pattern_fill(bytes, SIZE, seed);
-	client_copy(memory, &client->gpus[0], bytes, &client->cpu, SIZE);
+static struct client client;
+static const struct device *gpu;
+
+static void put(void *memory, size_t size, uint32_t seed)
+{
+	uint8_t *bytes = client_alloc(&client, &client.cpu, size);
+
+	pattern_fill(bytes, size, seed);
+	client_copy(memory, gpu, bytes, &client.cpu, size);
 	check(hsa_amd_memory_pool_free(bytes));
 }
 
-static bool holds(const struct client *client, const void *memory, uint32_t seed)
+static bool holds(const void *memory, size_t size, uint32_t seed)
 {
-	uint8_t *bytes = client_alloc(client, &client->cpu, SIZE);
+	uint8_t *bytes = client_alloc(&client, &client.cpu, size);
 	bool matches;
 
-	client_copy(bytes, &client->cpu, memory, &client->gpus[0], SIZE);
-	matches = pattern_matches(bytes, SIZE, seed);
+	client_copy(bytes, &client.cpu, memory, gpu, size);
+	matches = pattern_matches(bytes, size, seed);
 	check(hsa_amd_memory_pool_free(bytes));
 	return matches;
 }
 
-static void answer(const struct client *client, int channel)
+static void answer(int channel)
 {
-	hsa_amd_ipc_memory_t handle;
+	struct handles handles;
+	hsa_signal_t answered;
 	void *memory;
 
-	require(read(channel, &handle, sizeof(handle)) == sizeof(handle));
-	check(hsa_amd_ipc_memory_attach(&handle, SIZE, 1, &client->gpus[0].agent, &memory));
-	require(holds(client, memory, QUESTION));
-	put(client, memory, ANSWER);
-	check(hsa_amd_ipc_memory_detach(memory));
+	gpu = &client.gpus[client.gpu_count - 1];
+	require(read(channel, &handles, sizeof(handles)) == sizeof(handles));
+	for (size_t i = 0; i < BUFFERS; i++) {
+		check(hsa_amd_ipc_memory_attach(&handles.buffers[i], sizes[i], 1, &gpu->agent,
+						&memory));
+		require(holds(memory, sizes[i], QUESTION + i));
+		put(memory, sizes[i], ANSWER + i);
+		check(hsa_amd_ipc_memory_detach(memory));
+	}
+	check(hsa_amd_ipc_signal_attach(&handles.answered, &answered));
+	hsa_signal_store_screlease(answered, 0);
+	check(hsa_signal_destroy(answered));
 }
 
-static void ask(const struct client *client, int channel, pid_t child)
+static void ask(int channel, pid_t child)
 {
-	void *memory = client_alloc(client, &client->gpus[0], SIZE);
-	hsa_amd_ipc_memory_t handle;
+	struct handles handles;
+	hsa_signal_t answered;
+	void *memory[BUFFERS];
 	int status;
 
-	put(client, memory, QUESTION);
-	check(hsa_amd_ipc_memory_create(memory, SIZE, &handle));
-	require(write(channel, &handle, sizeof(handle)) == sizeof(handle));
+	gpu = &client.gpus[0];
+	for (size_t i = 0; i < BUFFERS; i++) {
+		memory[i] = client_alloc(&client, gpu, sizes[i]);
+		put(memory[i], sizes[i], QUESTION + i);
+	}
+	for (size_t i = 0; i < BUFFERS; i++)
+		check(hsa_amd_ipc_memory_create(memory[i], sizes[i], &handles.buffers[i]));
+	check(hsa_amd_signal_create(1, 0, NULL, HSA_AMD_SIGNAL_IPC, &answered));
+	check(hsa_amd_ipc_signal_create(answered, &handles.answered));
+
+	require(write(channel, &handles, sizeof(handles)) == sizeof(handles));
 	require(waitpid(child, &status, 0) == child);
 	require(status == 0);
-	require(holds(client, memory, ANSWER));
-	check(hsa_amd_memory_pool_free(memory));
+	require(hsa_signal_load_scacquire(answered) == 0);
+	check(hsa_signal_destroy(answered));
+	for (size_t i = 0; i < BUFFERS; i++) {
+		require(holds(memory[i], sizes[i], ANSWER + i));
+		check(hsa_amd_memory_pool_free(memory[i]));
+	}
 }
 
 int main(void)
 {
-	struct client client;
 	int channel[2];
 	pid_t child;
 
@@ -72,9 +106,9 @@ int main(void)
 
 	client_start(&client);
 	if (child)
-		ask(&client, channel[1], child);
+		ask(channel[1], child);
 	else
-		answer(&client, channel[0]);
+		answer(channel[0]);
 	check(hsa_shut_down());
 	return 0;
 }
