@@ -12,8 +12,9 @@ option(HSAKMT_BUILD_TESTS "Build the test suites (needs the tools, and Check)" O
 option(HSAKMT_WERROR "Treat compiler warnings as errors" OFF)
 option(HSAKMT_COVERAGE "Count the lines of src/ that run" OFF)
 set(HSAKMT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
-set(HSAKMT_1_LAYOUT 6.2 CACHE STRING "ROCm release whose structures version node HSAKMT_1 serves")
-set(layouts 5.5 6.2 6.3 7.0)
+set(HSAKMT_1_LAYOUT 6.2 CACHE STRING
+	"ROCm release assumed for a program linked to AMD's library, if the program does not show it")
+set(layouts 5.5 6.2 6.3 6.4 7.0)
 set_property(CACHE HSAKMT_1_LAYOUT PROPERTY STRINGS ${layouts})
 if(NOT HSAKMT_1_LAYOUT IN_LIST layouts)
 	message(FATAL_ERROR "HSAKMT_1_LAYOUT is '${HSAKMT_1_LAYOUT}'; choose one of ${layouts}")

@@ -54,6 +54,20 @@ foreach(header hsakmt.h hsakmttypes.h)
 	install(FILES ${generated}/${header} TYPE INCLUDE COMPONENT dev)
 endforeach()
 
+find_program(DOXYGEN doxygen)
+find_program(DOXYGEN2MAN doxygen2man)
+if(standalone AND DOXYGEN AND DOXYGEN2MAN)
+	file(GLOB headers ${PROJECT_SOURCE_DIR}/include/hsakmt/hsakmt.h
+		${PROJECT_SOURCE_DIR}/include/hsakmt/hsakmt_*.h)
+	set(generator ${PROJECT_SOURCE_DIR}/tools/manual-pages)
+	add_custom_command(OUTPUT ${generated}/man3/hsakmt.h.3 DEPENDS ${generator} ${headers}
+		COMMAND ${generator} ${generated}/man3 ${headers} VERBATIM)
+	add_custom_target(manual-pages ALL DEPENDS ${generated}/man3/hsakmt.h.3)
+	install(DIRECTORY ${generated}/man3 TYPE MAN COMPONENT dev OPTIONAL)
+elseif(standalone)
+	message(STATUS "Without doxygen and doxygen2man, the functions get no manual pages")
+endif()
+
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
 string(REGEX REPLACE "/$" "" pc_to_prefix ${pc_to_prefix})
 file(RELATIVE_PATH prefix_to_include ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -1,6 +1,9 @@
-set(scripts installation packages)
+set(scripts installation need)
+if(EXISTS /etc/debian_version)
+	list(APPEND scripts packages)
+endif()
 if(EXISTS ${PROJECT_SOURCE_DIR}/.git)
-	list(APPEND scripts clone)
+	list(APPEND scripts clone released)
 endif()
 
 foreach(name ${scripts})

@@ -30,7 +30,7 @@ builds_by_pkg_config() {
 	pkg_config "$1" --cflags --libs
 	"$CC" -Wall -Wextra -Werror example.c "${flags[@]}" -o example
 	# Debian's library, which the compiler would fall back on, has no such version.
-	has example HSAKMT_7.0
+	has example HSAKMT_1.2
 }
 
 # builds_by_cmake PREFIX [TARGET]: makes client/example.

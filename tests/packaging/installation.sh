@@ -9,8 +9,9 @@ mv "$scratch/stage/opt/hsakmt" "$prefix"
 installed=$prefix/bin/hsakmt
 
 test_the_command_uses_the_library_beside_it() {
+	exits 0 ldd "$installed"
+	has out "libhsakmt.so.1 => $prefix/"
 	exits 0 "$installed" sim "$installed" doctor
-	has out "loads this library, $prefix/"
 }
 
 test_pkg_config() {
@@ -58,10 +59,34 @@ test_headers_without_a_directory() {
 		"$CC" -Werror -fsyntax-only -xc - "${flags[@]}"
 }
 
-test_the_manual_page() {
-	exits 0 man --warnings -M "$prefix/share/man" hsakmt
-	has out "hsakmt doctor" "EXIT STATUS"
+# manual PAGE
+manual() {
+	MANWIDTH=1000 exits 0 man --warnings -M "$prefix/share/man" "$1"
 	same "$(cat err)" ""
+}
+
+test_the_commands_manual_page() {
+	manual hsakmt
+	has out "hsakmt doctor" "EXIT STATUS"
+}
+
+test_each_function_has_a_manual_page() {
+	local name
+	for name in $(grep -o '\bhsaKmt[A-Za-z0-9_]*(' "$prefix/include/hsakmt/hsakmt.h" | tr -d '('); do
+		grep -q "^$name \\\\- [A-Z]" "$prefix/share/man/man3/$name.3" || fail "$name has no summary"
+	done
+	manual hsaKmtFreeMemory
+	has out "#include <hsakmt/hsakmt.h>" "*MemoryAddress" HSAKMT_STATUS_MEMORY_NOT_REGISTERED
+	manual hsakmt.h
+	has out HSAKMT_STATUS_INVALID_NODE_UNIT "hsaKmtFreeMemory(3)"
+}
+
+# The loader takes an empty entry for the current directory.
+test_no_search_path_has_an_empty_entry() {
+	find "$BUILD" "$prefix" -type f -executable -exec readelf -d {} + 2>/dev/null |
+		grep -E '\((RPATH|RUNPATH)\)' >paths || true
+	has paths ORIGIN
+	! grep -E '\[:|::|:\]|\[\]' paths
 }
 
 run_tests

@@ -30,6 +30,45 @@ test_a_client_builds_from_the_tarball() {
 	runs prefix/bin/hsakmt ./example
 }
 
+test_a_client_builds_from_the_rpms() {
+	local rpms=("$packages"/*.rpm) rpm
+	same "${#rpms[@]}" 3
+	mkdir root
+	for rpm in "${rpms[@]}"; do
+		rpm2cpio "$rpm" | cpio --quiet -idD root
+	done
+	builds_by_pkg_config "$PWD/root/usr"
+	runs root/usr/bin/hsakmt ./example
+
+	exits 0 rpm --dbpath "$PWD/database" -qp --provides "${rpms[@]}"
+	has out 'libhsakmt.so.1(HSAKMT_1)' 'hsakmt-devel = '
+	lacks out libdtif
+	lacks out libhsakmt-sim
+}
+
+# depends_on FUNCTION: what dpkg-shlibdeps asks of our packages for a program that calls it.
+depends_on() {
+	printf '#include <hsakmt/hsakmt.h>\nint main(void) { void *volatile f = %s; return !f; }\n' "$1" |
+		"$CC" -xc - "${flags[@]}" -o program
+	dpkg-shlibdeps -O --ignore-missing-info -Sdebian/hsakmt-runtime -l"${library%/*}" program 2>err |
+		tr , '\n' | grep hsakmt | sed 's/^shlibs:Depends=//; s/^ //; s/(>= 1[0-9.]*)/(ours)/'
+}
+
+test_dependencies_of_a_package_that_links_the_library() {
+	local library
+	mkdir debian
+	touch debian/control
+	dpkg-deb -R "$packages"/hsakmt-runtime_*.deb debian/hsakmt-runtime
+	dpkg-deb -x "$packages"/hsakmt-dev_*.deb debian/hsakmt-runtime
+	library=$(find "$PWD/debian" -name libhsakmt.so.1)
+	pkg_config "$PWD/debian" --cflags --libs
+
+	same "$(depends_on hsaKmtOpenKFD)" "hsakmt-runtime (ours) | libhsakmt1 (>= 7.0)"
+	depends_on hsaKmtGetNodeProperties | grep -qx 'hsakmt-runtime (ours)'
+	exits 0 dpkg-gensymbols -c4 -O -Pdebian/hsakmt-runtime -phsakmt-runtime -v99 \
+		-Idebian/hsakmt-runtime/DEBIAN/symbols -e"$library"
+}
+
 # Debian's library as a package again, from its installed files.
 repack_debians_library() {
 	mkdir -p debian/DEBIAN
@@ -82,12 +121,14 @@ test_replacing_debians_library_and_going_back() {
 	same "$(installed)" "hsakmt-runtime hsakmt-tools rocminfo"
 	library=$(find root -name libhsakmt.so.1)
 	has "$library" HSAKMT_7.0
-	exits 0 root/usr/bin/hsakmt sim rocminfo
+	exits 0 "$source_dir/tests/clients/judge" root/usr/bin/hsakmt sim rocminfo
 	has out gfx90a
 
 	apt_get install libhsakmt1
 	same "$(installed)" "libhsakmt1 rocminfo"
 	cmp "$(find root -name libhsakmt.so.1)" "$(find debian -name libhsakmt.so.1)"
 }
+# Releases after Debian 13 have no such library.
+dpkg-query -L libhsakmt1 &>/dev/null || unset test_replacing_debians_library_and_going_back
 
 run_tests
