@@ -1,9 +1,4 @@
-# The shader interpreter stands alone, so that its tests can link it too.
-file(GLOB sources CONFIGURE_DEPENDS isa/*.c)
-add_library(hsakmt-isa STATIC ${sources})
-target_include_directories(hsakmt-isa INTERFACE .)
-target_link_libraries(hsakmt-isa PRIVATE Threads::Threads m)
-target_compile_options(hsakmt-isa PRIVATE -fno-sanitize=thread)
+add_subdirectory(isa)
 
 file(GLOB sources CONFIGURE_DEPENDS preload/*.c driver/*.c engine/*.c)
 

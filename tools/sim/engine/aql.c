@@ -210,7 +210,7 @@ static enum step kernel_dispatch(struct ring *ring, uint64_t address)
 	struct isa_report report;
 	enum isa_status status;
 
-	if (ring->dispatch)
+	if (ring->in_kernel)
 		return dispatch_run(ring);
 	if (ring->scratch == SCRATCH_REQUESTED && !scratch_has_come(ring))
 		return STEP_BLOCKED;
@@ -218,7 +218,7 @@ static enum step kernel_dispatch(struct ring *ring, uint64_t address)
 	env = dispatch_env(ring);
 	if (!env)
 		return STEP_BLOCKED;
-	status = isa_start_aql(env, address, amd_queue(ring), ring->main.at, &ring->dispatch,
+	status = isa_start_aql(ring->dispatch, env, address, amd_queue(ring), ring->main.at,
 			       &report);
 	if (status != ISA_NEEDS_SCRATCH || !tell_runtime(ring, NEED_SCRATCH))
 		return dispatch_outcome(ring, status, &report);

@@ -5,22 +5,22 @@
 #include "driver/debug.h"
 #include "driver/event.h"
 
-#define INSTRUCTIONS_PER_SLICE 4000
+#define INSTRUCTIONS_PER_SLICE 20000
 #define DOORBELL_ID_BITS       10
 
 _Static_assert(ISA_READ == (int)VM_READ && ISA_WRITE == (int)VM_WRITE &&
 		       ISA_EXECUTE == (int)VM_EXECUTE,
 	       "accesses are passed on as they are");
 
-static void *translate(void *context, uint64_t page, unsigned int access, uint64_t *length)
+static bool translate(void *context, uint64_t address, unsigned int access, struct isa_span *found)
 {
 	const struct ring *ring = context;
 	struct vm_span span;
 
-	if (vm_translate(ring->queue->gpu, page, access, &span) != VM_OK)
-		return NULL;
-	*length = span.address + span.size - page;
-	return span.host + (page - span.address);
+	if (vm_translate(ring->queue->gpu, address, access, &span) != VM_OK)
+		return false;
+	*found = (struct isa_span){ span.address, span.size, span.host, span.access };
+	return true;
 }
 
 static void interrupt(void *context, uint32_t payload, bool privileged)
@@ -46,6 +46,7 @@ static uint32_t property_ratio(const struct gpu *gpu, const char *total, const c
 
 static bool describe_gpu(struct ring *ring)
 {
+	static const atomic_bool never;
 	const struct gpu *gpu = ring->queue->gpu;
 	struct kfd_process_device_apertures apertures = gpu_apertures(gpu);
 	uint32_t gfx = gpu->gfx_version;
@@ -56,7 +57,15 @@ static bool describe_gpu(struct ring *ring)
 			  gfx / 10000, gfx / 100 % 100, gfx % 100);
 		return false;
 	}
+	ring->dispatch = isa_dispatch_create();
+	ring->runner = isa_runner_create();
+	if (!ring->dispatch || !ring->runner) {
+		ring_fail(ring, EC_QUEUE_WAVE_ABORT, "the host has no memory left for waves");
+		return false;
+	}
+	isa_use_vectors(ISA_AVX512);
 	ring->env.context = ring;
+	ring->env.preempted = &never;
 	ring->env.translate = translate;
 	ring->env.interrupt = interrupt;
 	ring->env.clock = read_clock;
@@ -106,6 +115,7 @@ enum step dispatch_outcome(struct ring *ring, enum isa_status status,
 	case ISA_DONE:
 		return STEP_DONE;
 	case ISA_RUNNING:
+		ring->in_kernel = true;
 		return STEP_BUSY;
 	case ISA_WAITING:
 		return STEP_BLOCKED;
@@ -135,10 +145,10 @@ enum step dispatch_run(struct ring *ring)
 
 	if (pc_sampling_is_due(ring->queue->gpu))
 		isa_host_trap(ring->dispatch, PC_SAMPLING_TRAP_ID);
-	status = isa_run(ring->dispatch, env, INSTRUCTIONS_PER_SLICE, &report);
+	status = isa_run(ring->dispatch, ring->runner, env, INSTRUCTIONS_PER_SLICE, &report);
 	if (status == ISA_DONE) {
-		isa_free(ring->dispatch);
-		ring->dispatch = NULL;
+		isa_finish(ring->dispatch);
+		ring->in_kernel = false;
 	}
 	return dispatch_outcome(ring, status, &report);
 }

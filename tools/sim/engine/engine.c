@@ -146,8 +146,10 @@ void engine_attach(struct queue *queue)
 
 static void drop_ring(uint32_t id)
 {
-	if (engine.rings[id])
-		isa_free(engine.rings[id]->dispatch);
+	if (engine.rings[id]) {
+		isa_dispatch_destroy(engine.rings[id]->dispatch);
+		isa_runner_destroy(engine.rings[id]->runner);
+	}
 	free(engine.rings[id]);
 	engine.rings[id] = NULL;
 	while (engine.ring_limit && !engine.rings[engine.ring_limit - 1])
@@ -170,7 +172,7 @@ void engine_detach(struct queue *queue)
 void engine_wave_state(const struct queue *queue, uint32_t *control_stack, uint32_t *save_area)
 {
 	const struct ring *ring = engine.rings[queue->state.args.queue_id];
-	unsigned int waves = ring && ring->dispatch ? isa_waves(ring->dispatch, NULL, 0) : 0;
+	unsigned int waves = ring && ring->dispatch ? isa_waves(ring->dispatch) : 0;
 
 	if (waves) {
 		*control_stack = (waves + 1) * STACK_BYTES_PER_WAVE;

@@ -177,14 +177,14 @@ static enum step dispatch_direct(struct ring *ring, struct packet *packet)
 	const struct isa_env *env;
 	struct isa_report report;
 
-	if (ring->dispatch)
+	if (ring->in_kernel)
 		return dispatch_run(ring);
 	env = dispatch_env(ring);
 	if (!env)
 		return STEP_BLOCKED;
 	return dispatch_outcome(
 		ring,
-		isa_start_pm4(env, ring->registers, packet->word + 1, &ring->dispatch, &report),
+		isa_start_pm4(ring->dispatch, env, ring->registers, packet->word + 1, &report),
 		&report);
 }
 

@@ -66,6 +66,8 @@ struct ring {
 	struct isa_env env;
 	struct isa_gws gws;
 	struct isa_dispatch *dispatch;
+	struct isa_runner *runner;
+	bool in_kernel;
 	uint32_t cu_count;
 };
 
@@ -160,5 +162,5 @@ const struct isa_env *dispatch_env(struct ring *ring);
 enum step dispatch_outcome(struct ring *ring, enum isa_status status,
 			   const struct isa_report *report);
 
-/* Runs ring->dispatch for one time slice, and frees it when done. */
+/* Runs ring->dispatch for one time slice, and finishes it when done. */
 enum step dispatch_run(struct ring *ring);

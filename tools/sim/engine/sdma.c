@@ -157,10 +157,7 @@ static const struct command {
 	const char *name;
 	enum step (*run)(struct ring *ring, const struct packet *packet);
 } commands[] = {
-#define COMMAND(opcode, sub_opcode, size, run)         \
-	{                                              \
-		opcode, sub_opcode, size, #opcode, run \
-	}
+#define COMMAND(opcode, sub_opcode, size, run) { opcode, sub_opcode, size, #opcode, run }
 	COMMAND(NOP, 0, 1, nothing),	     COMMAND(COPY, 0, 7, copy_linear),
 	COMMAND(COPY, 4, 13, copy_window),   COMMAND(WRITE, 0, 4, write_linear),
 	COMMAND(INDIRECT, 0, 6, NULL),	     COMMAND(FENCE, 0, 4, fence),

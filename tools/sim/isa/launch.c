@@ -3,8 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "access.h"
-#include "number.h"
+#include "isa/core/dispatch.h"
+#include "isa/core/memory.h"
+#include "isa/targets.h"
 
 #define LDS_GRANULE	512
 #define SCRATCH_GRANULE 1024
@@ -60,12 +61,6 @@ struct queue_scratch {
 	uint64_t address;
 };
 
-bool isa_target_find(uint32_t gfx_target_version, enum isa_target *target)
-{
-	*target = gfx_target_version == 90000 ? ISA_GFX900 : ISA_GFX90A;
-	return gfx_target_version == 90000 || gfx_target_version == 90010;
-}
-
 static enum isa_status refuse(struct isa_report *report, enum isa_invalid why, const char *what,
 			      uint64_t value)
 {
@@ -83,7 +78,7 @@ static enum isa_status check_limits(const struct kernel *kernel, struct isa_repo
 {
 	uint64_t work_items = group_work_items(kernel);
 
-	if (!work_items || work_items > MAX_GROUP_WAVES * LANES)
+	if (!work_items || work_items > MAX_GROUP_ITEMS)
 		return refuse(report, ISA_INVALID_GROUP_SIZE, "a work-group size of", work_items);
 	if (kernel->lds_bytes > MAX_LDS_BYTES)
 		return refuse(report, ISA_INVALID_GROUP_MEMORY, "a group memory size of",
@@ -115,11 +110,13 @@ static void set_pm4_axis(struct kernel *kernel, int axis, const uint32_t *regs, 
 	kernel->grid_size[axis] = larger(work_items - first * full, 0);
 }
 
-enum isa_status isa_start_pm4(const struct isa_env *env, const uint32_t regs[ISA_COMPUTE_REGS],
-			      const uint32_t body[4], struct isa_dispatch **dispatch,
+enum isa_status isa_start_pm4(struct isa_dispatch *dispatch, const struct isa_env *env,
+			      const uint32_t regs[ISA_COMPUTE_REGS], const uint32_t body[4],
 			      struct isa_report *report)
 {
 	struct kernel kernel = {
+		.target = &isa_targets[env->target],
+		.lanes = MAX_LANES,
 		.entry = (regs[COMPUTE_PGM_LO] | (uint64_t)(regs[COMPUTE_PGM_HI] & 0xff) << 32) *
 			 CODE_ALIGNMENT,
 		.rsrc1 = regs[COMPUTE_PGM_RSRC1],
@@ -134,26 +131,8 @@ enum isa_status isa_start_pm4(const struct isa_env *env, const uint32_t regs[ISA
 		set_pm4_axis(&kernel, axis, regs, body[axis], body[3]);
 	if (check_limits(&kernel, report) != ISA_RUNNING)
 		return ISA_INVALID;
-	return isa_dispatch_create(&kernel, env, dispatch, report);
-}
-
-static bool read_memory(const struct isa_env *env, uint64_t address, void *data, size_t size,
-			struct isa_report *report)
-{
-	for (size_t done = 0; done < size;) {
-		uint64_t offset = (address + done) % ISA_PAGE_SIZE, length;
-		size_t chunk = smaller(size - done, ISA_PAGE_SIZE - offset);
-		const uint8_t *page =
-			env->translate(env->context, address + done - offset, ISA_READ, &length);
-
-		if (!page) {
-			isa_fault(report, address + done, ISA_READ);
-			return false;
-		}
-		memcpy((uint8_t *)data + done, page + offset, chunk);
-		done += chunk;
-	}
-	return true;
+	dispatch_start(dispatch, &kernel, env);
+	return ISA_RUNNING;
 }
 
 struct user_sgprs {
@@ -193,11 +172,15 @@ static enum isa_status set_aql_grid(struct kernel *kernel, const struct aql_disp
 	return ISA_RUNNING;
 }
 
-enum isa_status isa_start_aql(const struct isa_env *env, uint64_t packet, uint64_t queue,
-			      uint64_t index, struct isa_dispatch **dispatch,
+enum isa_status isa_start_aql(struct isa_dispatch *dispatch, const struct isa_env *env,
+			      uint64_t packet, uint64_t queue, uint64_t index,
 			      struct isa_report *report)
 {
-	struct kernel kernel = { .packet_index = index };
+	struct kernel kernel = {
+		.target = &isa_targets[env->target],
+		.lanes = MAX_LANES,
+		.packet_index = index,
+	};
 	struct kernel_descriptor descriptor;
 	struct queue_scratch scratch;
 	struct aql_dispatch aql;
@@ -207,22 +190,24 @@ enum isa_status isa_start_aql(const struct isa_env *env, uint64_t packet, uint64
 		{ &aql.private_bytes, 1 },
 	};
 
-	if (!read_memory(env, packet, &aql, sizeof(aql), report))
+	if (!memory_read(env, packet, &aql, sizeof(aql), report))
 		return ISA_MEMORY_FAULT;
 	if (set_aql_grid(&kernel, &aql, report) != ISA_RUNNING)
 		return ISA_INVALID;
-	if (!read_memory(env, aql.descriptor, &descriptor, sizeof(descriptor), report) ||
-	    !read_memory(env, queue + QUEUE_SCRATCH_OFFSET, &scratch, sizeof(scratch), report))
+	if (!memory_read(env, aql.descriptor, &descriptor, sizeof(descriptor), report) ||
+	    !memory_read(env, queue + QUEUE_SCRATCH_OFFSET, &scratch, sizeof(scratch), report))
 		return ISA_MEMORY_FAULT;
 
 	set_scratch(&kernel, scratch.tmpring_size);
-	if (aql.private_bytes && (kernel.scratch_wave_bytes / LANES < aql.private_bytes ||
-				  kernel.scratch_waves * LANES < group_work_items(&kernel)))
+	if (aql.private_bytes && (kernel.scratch_wave_bytes / kernel.lanes < aql.private_bytes ||
+				  kernel.scratch_waves * kernel.lanes < group_work_items(&kernel)))
 		return ISA_NEEDS_SCRATCH;
 
+	kernel.descriptor = aql.descriptor;
 	kernel.entry = (aql.descriptor + descriptor.entry_offset) & -(uint64_t)CODE_ALIGNMENT;
 	kernel.rsrc1 = descriptor.rsrc1;
 	kernel.rsrc2 = descriptor.rsrc2;
 	set_user_sgprs(&kernel, offers, descriptor.wanted_sgprs);
-	return isa_dispatch_create(&kernel, env, dispatch, report);
+	dispatch_start(dispatch, &kernel, env);
+	return ISA_RUNNING;
 }

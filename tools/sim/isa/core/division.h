@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: MIT
+/* The three steps around the compiler's Newton-Raphson division, at a width of 16, 32 or 64. */
+#pragma once
+
+#include "isa/core/number.h"
+
+struct precision {
+	int fraction_bits;
+	int bias;
+	int scale;	/* by how many binary places a division's operands are moved */
+	int wide_ratio; /* the difference in exponents from which a quotient may overflow */
+};
+
+static inline struct precision precision_of(unsigned int width)
+{
+	return width == 16   ? (struct precision){ 10, 15, 0, 0 }
+	       : width == 32 ? (struct precision){ 23, 127, 64, 96 }
+			     : (struct precision){ 52, 1023, 128, 768 };
+}
+
+static inline double power_of_two(int64_t exponent)
+{
+	return double_from((uint64_t)(1023 + exponent) << 52);
+}
+
+/* The exponent's field, as it would be at that precision. */
+static inline int biased_exponent(double value, struct precision precision)
+{
+	int field = bit_field(double_bits(value), 52, 11), moved = field - 1023 + precision.bias;
+
+	return field == 0x7ff ? 2 * precision.bias + 1 : moved > 0 ? moved : 0;
+}
+
+static inline double div_scale(double value, double denominator, double numerator,
+			       unsigned int width, uint32_t *rescale)
+{
+	struct precision precision = precision_of(width);
+	int above = biased_exponent(numerator, precision);
+	int below = biased_exponent(denominator, precision);
+	bool tiny_reciprocal = !biased_exponent(1 / denominator, precision);
+	bool tiny_quotient = !biased_exponent(numerator / denominator, precision);
+	bool is_zero = (numerator == 0) | (denominator == 0);
+	bool is_huge = above - below >= precision.wide_ratio;
+	int shift;
+
+	if (is_huge)
+		shift = value == denominator;
+	else if (!below)
+		shift = 1;
+	else if (tiny_quotient)
+		shift = tiny_reciprocal ? -(value == denominator) : value == numerator;
+	else
+		shift = tiny_reciprocal ? -1 : above <= precision.fraction_bits + 1;
+	*rescale = (is_huge | (below && tiny_quotient)) & !is_zero;
+	return is_zero ? NAN : shift ? value * power_of_two(shift * precision.scale) : value;
+}
+
+/* @c is the quotient so far, so its size tells which way the operands were scaled. */
+static inline float div_fmas_f32(float a, float b, float c, bool rescale)
+{
+	float plain = fmaf(a, b, c);
+	float scaled = ((double)a * b + c) * (fabsf(c) >= 1 ? 0x1p64 : 0x1p-64);
+
+	return rescale ? scaled : plain;
+}
+
+static inline double div_fmas_f64(double a, double b, double c, bool rescale)
+{
+	const double half_a_denormal = 0x1p-947; /* before it is scaled down */
+	double sum = fma(a, b, c), error;
+
+	if (!rescale)
+		return sum;
+	if (fabs(c) >= 1)
+		return sum * 0x1p128;
+
+	/* The hardware rounds once. Rounding twice differs where the first time made a tie. */
+	error = fma(a, b, c - sum);
+	if (error != 0 && fabs(sum - sum * 0x1p-128 * 0x1p128) == half_a_denormal)
+		sum += copysign(half_a_denormal, error);
+	return sum * 0x1p-128;
+}
+
+static inline double div_fixup(double quotient, double denominator, double numerator,
+			       unsigned int width)
+{
+	struct precision precision = precision_of(width);
+	int ratio = biased_exponent(numerator, precision) - biased_exponent(denominator, precision);
+	bool is_special = !isfinite(numerator) | !isfinite(denominator) | (numerator == 0) |
+			  (denominator == 0);
+	double hosts = numerator / denominator,
+	       magnitude = isfinite(quotient) ? quotient : INFINITY;
+
+	if (ratio < -precision.bias - precision.fraction_bits)
+		magnitude = 0;
+	return is_special ? hosts : copysign(magnitude, hosts);
+}
