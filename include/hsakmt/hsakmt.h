@@ -84,7 +84,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtAcquireSystemProperties(HsaSystemProperties *Syste
 HSAKMT_STATUS HSAKMTAPI hsaKmtReleaseSystemProperties(void);
 
 /*
- * Describes a node. Its counts of banks, caches and links size the arrays of the next three calls.
+ * Describes a node. Its counts of banks, caches and links size the arrays of its other queries.
  *
  * This header links to a name that carries the structure's size. The plain name, which dlsym() and
  * older headers reach, fills only the fields before CwsrSize.
@@ -126,7 +126,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtGetAMDGPUDeviceHandle(HSAuint32 NodeId,
 						    HsaAMDGPUDeviceHandle *DeviceHandle);
 
 /*
- * Gives the descriptor of the render node behind such a handle. It is only lent: do not close it.
+ * Gives the descriptor of the render node behind a handle from hsaKmtGetAMDGPUDeviceHandle(). It is
+ * only lent: do not close it.
  *
  *   INVALID_HANDLE  the handle is not from hsaKmtGetAMDGPUDeviceHandle()
  */
@@ -163,8 +164,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtAllocMemory(HSAuint32 PreferredNode, HSAuint64 Siz
 					  HsaMemFlags MemFlags, void **MemoryAddress);
 
 /*
- * The same, at a multiple of @Alignment: 0 for the default, or a power of two no smaller than the
- * page size.
+ * Allocates as hsaKmtAllocMemory() does, at a multiple of @Alignment. That is 0 for the default, or
+ * a power of two no smaller than the page size.
  *
  *   NOT_IMPLEMENTED  an alignment for scratch
  */
@@ -272,7 +273,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtReturnAsanHeaderPage(void *addr);
 HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemory(void *MemoryAddress, HSAuint64 MemorySizeInBytes);
 
 /*
- * The same, for mapping on the listed GPUs only. The list must not be empty.
+ * Registers memory as hsaKmtRegisterMemory() does, for mapping on the listed GPUs only. The list
+ * must not be empty.
  *
  *   MEMORY_ALREADY_REGISTERED  it is registered with another list
  *   NOT_SUPPORTED              there is no discrete GPU
@@ -282,7 +284,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemoryToNodes(void *MemoryAddress,
 						    HSAuint64 NumberOfNodes, HSAuint32 *NodeArray);
 
 /*
- * As hsaKmtRegisterMemory(), with CoarseGrain and ExtendedCoherent taken from @MemFlags.
+ * Registers memory as hsaKmtRegisterMemory() does, with CoarseGrain and ExtendedCoherent taken from
+ * @MemFlags.
  *
  *   INVALID_PARAMETER  both of those are set
  *   NOT_SUPPORTED      HostAccess is clear, NonPaged is set, or there is no discrete GPU
@@ -313,9 +316,9 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPU(void *MemoryAddress, HSAuint64 Memo
 					     HSAuint64 *AlternateVAGPU);
 
 /*
- * The same, on the listed GPUs, of which there must be at least one. For an allocation the list
- * replaces the earlier one. The mappings of a registration are counted instead. *@AlternateVAGPU is
- * written only where the address may differ. @MemMapFlags is ignored.
+ * Maps memory as hsaKmtMapMemoryToGPU() does, on the listed GPUs. There must be at least one. For
+ * an allocation the list replaces the earlier one. The mappings of a registration are counted
+ * instead. *@AlternateVAGPU is written only where the address may differ. @MemMapFlags is ignored.
  *
  *   ERROR  also for unknown memory, or a GPU that it was not registered for
  */
@@ -364,7 +367,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtSVMGetAttr(void *start_addr, HSAuint64 size, unsig
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtSetXNACKMode(HSAint32 enable);
 
-/* Gives the mode in force, 1 or 0. */
+/* Gives 1 if GPUs retry after a page fault, and else 0. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetXNACKMode(HSAint32 *enable);
 
 /*
@@ -395,7 +398,10 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterGraphicsHandleToNodes(
 	HSAuint64 GraphicsResourceHandle, HsaGraphicsResourceInfo *GraphicsResourceInfo,
 	HSAuint64 NumberOfNodes, HSAuint32 *NodeArray);
 
-/* The same, but requiresVAddr asks for a GPU address even with no list. */
+/*
+ * Imports a dma-buf as hsaKmtRegisterGraphicsHandleToNodes() does, with flags. requiresVAddr asks
+ * for a GPU address even with no list.
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterGraphicsHandleToNodesExt(
 	HSAuint64 GraphicsResourceHandle, HsaGraphicsResourceInfo *GraphicsResourceInfo,
 	HSAuint64 NumberOfNodes, HSAuint32 *NodeArray, HSA_REGISTER_MEM_FLAGS RegisterFlags);
@@ -411,7 +417,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtShareMemory(void *MemoryAddress, HSAuint64 SizeInB
 					  HsaSharedMemoryHandle *SharedMemoryHandle);
 
 /*
- * Imports the buffer that such a handle names, and gives its address and size in this process.
+ * Imports the buffer that a handle from hsaKmtShareMemory() names, and gives its address and size
+ * in this process.
  *
  *   INVALID_PARAMETER  the handle is malformed
  *   NOT_SUPPORTED      a mainline driver
@@ -420,7 +427,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtShareMemory(void *MemoryAddress, HSAuint64 SizeInB
 HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterSharedHandle(const HsaSharedMemoryHandle *SharedMemoryHandle,
 						   void **MemoryAddress, HSAuint64 *SizeInBytes);
 
-/* The same, for mapping on the listed GPUs only. */
+/* Imports a buffer as hsaKmtRegisterSharedHandle() does, for mapping on the listed GPUs only. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterSharedHandleToNodes(
 	const HsaSharedMemoryHandle *SharedMemoryHandle, void **MemoryAddress,
 	HSAuint64 *SizeInBytes, HSAuint64 NumberOfNodes, HSAuint32 *NodeArray);
@@ -539,7 +546,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtCreateQueue(HSAuint32 NodeId, HSA_QUEUE_TYPE Type,
 					  HsaEvent *Event, HsaQueueResource *QueueResource);
 
 /*
- * The same, and for HSA_QUEUE_SDMA_BY_ENG_ID takes the engine from @SdmaEngineId.
+ * Creates a queue as hsaKmtCreateQueue() does, with a choice of copy engine. A queue of type
+ * HSA_QUEUE_SDMA_BY_ENG_ID runs on engine @SdmaEngineId.
  *
  *   NOT_SUPPORTED  that type, on a driver before 1.17
  */
@@ -682,9 +690,9 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtQueryEventState(HsaEvent *Event);
 HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnEvent(HsaEvent *Event, HSAuint32 Milliseconds);
 
 /*
- * The same, without missing a set that another thread has consumed. Start *@event_age at 1: the
- * wait ends once the signal event's age differs from it, and updates it. NULL, an age of 0 or a
- * driver before 1.14 make this a plain wait.
+ * Waits as hsaKmtWaitOnEvent() does, without missing a set that another thread has consumed. Start
+ * *@event_age at 1: the wait ends once the signal event's age differs from it, and updates it.
+ * NULL, an age of 0 or a driver before 1.14 make this a plain wait.
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnEvent_Ext(HsaEvent *Event, HSAuint32 Milliseconds,
 					      uint64_t *event_age);
@@ -699,7 +707,10 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnEvent_Ext(HsaEvent *Event, HSAuint32 Millise
 HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnMultipleEvents(HsaEvent *Events[], HSAuint32 NumEvents,
 						   bool WaitOnAll, HSAuint32 Milliseconds);
 
-/* The same, with one age for each event unless @event_age is NULL. */
+/*
+ * Waits as hsaKmtWaitOnMultipleEvents() does, with an age for each event. See
+ * hsaKmtWaitOnEvent_Ext() for ages. @event_age may be NULL.
+ */
 HSAKMT_STATUS HSAKMTAPI hsaKmtWaitOnMultipleEvents_Ext(HsaEvent *Events[], HSAuint32 NumEvents,
 						       bool WaitOnAll, HSAuint32 Milliseconds,
 						       uint64_t *event_age);
@@ -724,10 +735,10 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtOpenSMI(HSAuint32 NodeId, int *fd);
 HSAKMT_STATUS HSAKMTAPI hsaKmtCheckRuntimeDebugSupport(void);
 
 /*
- * Makes that check, then announces a runtime to the driver, which from now on sends it the
- * exceptions of its queues. @rDebug is where a debugger finds the runtime's code objects, and
- * @setupTtmp has waves start with the registers that identify them. If a debugger is attached, this
- * waits for its answer.
+ * Announces a runtime to the driver, which from now on sends it the exceptions of its queues. It
+ * first does what hsaKmtCheckRuntimeDebugSupport() does. @rDebug is where a debugger finds the
+ * runtime's code objects, and @setupTtmp has waves start with the registers that identify them. If
+ * a debugger is attached, this waits for its answer.
  *
  *   UNAVAILABLE  a runtime is enabled already
  *   ERROR        the process already has queues
@@ -735,8 +746,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtCheckRuntimeDebugSupport(void);
 HSAKMT_STATUS HSAKMTAPI hsaKmtRuntimeEnable(void *rDebug, bool setupTtmp);
 
 /*
- * Withdraws the announcement, and likewise waits for an attached debugger. Where none can have been
- * made, as on an older driver, this succeeds.
+ * Undoes hsaKmtRuntimeEnable(), and waits for the answer of an attached debugger. Where no
+ * announcement can have been made, as on an older driver, this succeeds.
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtRuntimeDisable(void);
 
@@ -772,7 +783,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtGetCoreDeviceInfo(HSAuint32 gpu_id,
 HSAKMT_STATUS HSAKMTAPI hsaKmtDbgEnable(void **runtime_info, HSAuint32 *data_size);
 
 /*
- * Ends that, and resumes any suspended queues.
+ * Undoes hsaKmtDbgEnable(), and resumes any suspended queues.
  *
  *   ERROR  the process has no debugger
  */
@@ -788,9 +799,9 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtDbgGetDeviceData(void **data, HSAuint32 *n_entries
 					       HSAuint32 *entry_size);
 
 /*
- * The same with a struct kfd_queue_snapshot_entry for each queue. With @suspend_queues, which needs
- * an enabled runtime, they are stopped first and stay so until hsaKmtDbgDisable(). A failure leaves
- * them running.
+ * Gives a struct kfd_queue_snapshot_entry for each queue, in the manner of
+ * hsaKmtDbgGetDeviceData(). With @suspend_queues, which needs an enabled runtime, they are stopped
+ * first and stay so until hsaKmtDbgDisable(). A failure leaves them running.
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtDbgGetQueueData(void **data, HSAuint32 *n_entries,
 					      HSAuint32 *entry_size, bool suspend_queues);
@@ -818,7 +829,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtDebugTrapIoctl(struct kfd_ioctl_dbg_trap_args *arg
 /* Claims a GPU's debugger for this process. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtDbgRegister(HSAuint32 NodeId);
 
-/* Gives it up again. */
+/* Gives up the debugger that hsaKmtDbgRegister() claimed. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtDbgUnregister(HSAuint32 NodeId);
 
 /* Halts, resumes, kills or traps the wave that @DbgWaveMsgRing names, or as many as @Mode says. */
@@ -891,11 +902,11 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtPmcUnregisterTrace(HSAuint32 NodeId, HSATraceId Tr
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtPmcAcquireTraceAccess(HSAuint32 NodeId, HSATraceId TraceId);
 
-/* Closes them, if they are open. @NodeId is ignored. */
+/* Closes a trace's counters, if they are open. @NodeId is ignored. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtPmcReleaseTraceAccess(HSAuint32 NodeId, HSATraceId TraceId);
 
 /*
- * Starts counting. @TraceBuffer must stay valid until access is released.
+ * Starts a trace's counters. @TraceBuffer must stay valid until access is released.
  *
  *   BUFFER_TOO_SMALL  it has less than 8 bytes for each counter
  *   UNAVAILABLE       access has not been acquired
@@ -904,14 +915,15 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtPmcStartTrace(HSATraceId TraceId, void *TraceBuffe
 					    HSAuint64 TraceBufferSizeBytes);
 
 /*
- * Writes each counter's 64-bit total to that buffer, in the order of registration.
+ * Writes each counter's 64-bit total to the buffer given to hsaKmtPmcStartTrace(), in the order of
+ * registration.
  *
  *   UNAVAILABLE  the trace has not been started
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtPmcQueryTrace(HSATraceId TraceId);
 
 /*
- * Stops counting. The totals can still be queried.
+ * Stops a trace's counters. The totals can still be queried.
  *
  *   UNAVAILABLE  access has not been acquired
  */
@@ -932,7 +944,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtPmcStopTrace(HSATraceId TraceId);
 HSAKMT_STATUS HSAKMTAPI hsaKmtSPMAcquire(HSAuint32 PreferredNode);
 
 /*
- * Stops the monitor and gives it up.
+ * Stops a GPU's streaming monitor and gives it up.
  *
  *   ERROR  this process does not have it
  */
@@ -974,7 +986,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingQueryCapabilities(HSAuint32 NodeId, void
 							  HSAuint32 *sz_needed);
 
 /*
- * Creates a stopped session that samples in one of those ways, at the interval in its value.
+ * Creates a stopped session that samples in one of the ways that
+ * hsaKmtPcSamplingQueryCapabilities() lists, at the interval in its value.
  *
  *   KERNEL_ALREADY_OPENED  the GPU has a session with other settings; *@sample_info now holds them
  *   NOT_SUPPORTED          the GPU cannot sample like that
@@ -1007,20 +1020,20 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingStop(HSAuint32 NodeId, HsaPcSamplingTrac
  * These are for Windows. No Linux driver lets a compute queue use a graphics driver's semaphore.
  */
 
-/* Always gives NOT_SUPPORTED. */
+/* Would import a graphics driver's semaphore. On Linux it always gives NOT_SUPPORTED. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtImportExternalSemaphore(HSAuint32 NodeId, void *NtHandle,
 						      HSA_EXTERNAL_SEMAPHORE_HANDLE_TYPE Type,
 						      HSA_EXTERNAL_SEMAPHORE_HANDLE *OutHandle);
 
-/* Always gives NOT_SUPPORTED. */
+/* Would end the import of a semaphore. On Linux it always gives NOT_SUPPORTED. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtDestroyExternalSemaphore(HSA_EXTERNAL_SEMAPHORE_HANDLE Handle);
 
-/* Always gives NOT_SUPPORTED. */
+/* Would make a queue signal an imported semaphore. On Linux it always gives NOT_SUPPORTED. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtQueueSignalExternalSemaphore(HSA_QUEUEID QueueId,
 							   HSA_EXTERNAL_SEMAPHORE_HANDLE Handle,
 							   HSAuint64 Value);
 
-/* Always gives NOT_SUPPORTED. */
+/* Would make a queue wait for an imported semaphore. On Linux it always gives NOT_SUPPORTED. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtQueueWaitExternalSemaphore(HSA_QUEUEID QueueId,
 							 HSA_EXTERNAL_SEMAPHORE_HANDLE Handle,
 							 HSAuint64 Value);
@@ -1029,25 +1042,25 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtQueueWaitExternalSemaphore(HSA_QUEUEID QueueId,
  * Retired by AMD
  */
 
-/* Always gives NOT_IMPLEMENTED. Use hsaKmtRegisterGraphicsHandleToNodes(). */
+/* Is retired, and always gives NOT_IMPLEMENTED. Use hsaKmtRegisterGraphicsHandleToNodes(). */
 HSAKMT_STATUS HSAKMTAPI hsaKmtMapGraphicHandle(HSAuint32 NodeId, HSAuint64 GraphicDeviceHandle,
 					       HSAuint64 GraphicResourceHandle,
 					       HSAuint64 GraphicResourceOffset,
 					       HSAuint64 GraphicResourceSize,
 					       HSAuint64 *FlatMemoryAddress);
 
-/* The same as hsaKmtUnmapMemoryToGPU(@FlatMemoryAddress). */
+/* Unmaps the memory at @FlatMemoryAddress, as hsaKmtUnmapMemoryToGPU() does. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtUnmapGraphicHandle(HSAuint32 NodeId, HSAuint64 FlatMemoryAddress,
 						 HSAuint64 SizeInBytes);
 
-/* Always gives NOT_IMPLEMENTED. Share the memory instead. */
+/* Is retired, and always gives NOT_IMPLEMENTED. Share the memory instead. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtProcessVMRead(HSAuint32 Pid, HsaMemoryRange *LocalMemoryArray,
 					    HSAuint64 LocalMemoryArrayCount,
 					    HsaMemoryRange *RemoteMemoryArray,
 					    HSAuint64 RemoteMemoryArrayCount,
 					    HSAuint64 *SizeCopied);
 
-/* Always gives NOT_IMPLEMENTED, likewise. */
+/* Is retired, and always gives NOT_IMPLEMENTED. Share the memory instead. */
 HSAKMT_STATUS HSAKMTAPI hsaKmtProcessVMWrite(HSAuint32 Pid, HsaMemoryRange *LocalMemoryArray,
 					     HSAuint64 LocalMemoryArrayCount,
 					     HsaMemoryRange *RemoteMemoryArray,
