@@ -30,3 +30,5 @@ if(NOT HSAKMT_SANITIZE)
 	target_link_options(hsakmt PRIVATE LINKER:--no-undefined)
 endif()
 set_source_files_properties(api/open.c PROPERTIES COMPILE_DEFINITIONS VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(dtif)

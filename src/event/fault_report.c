@@ -4,22 +4,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "event/fault_cause.h"
 #include "kfd/svm.h"
 #include "util/log.h"
 #include "util/util.h"
-
-static const char *cause_of(HsaAccessAttributeFailure failure)
-{
-	if (failure.ECC)
-		return "the memory is corrupt";
-	if (failure.NotPresent)
-		return "nothing is mapped there";
-	if (failure.ReadOnly)
-		return "a write to read-only memory";
-	if (failure.NoExecute)
-		return "an instruction fetch from memory that is not executable";
-	return "the driver gives no cause";
-}
 
 static const char *kind_of(HSA_POINTER_TYPE type)
 {
@@ -84,7 +72,7 @@ void fault_report(struct fmm *fmm, const struct node_table *nodes,
 	if (!log_enabled(LOG_ERROR))
 		return;
 	log_line("node %u had a memory fault %s %#" PRIx64 ": %s", fault->NodeId,
-		 fault->Failure.Imprecise ? "near" : "at", address, cause_of(fault->Failure));
+		 fault->Failure.Imprecise ? "near" : "at", address, fault_cause(fault->Failure));
 
 	fmm_neighbours(fmm, address, &below, &above);
 	if (below.Type != HSA_POINTER_UNKNOWN && address - below.GPUAddress < below.SizeInBytes) {

@@ -32,7 +32,7 @@ test_checks_come_in_order() {
 	diagnoses 0 "" gfx90a-x2
 	same "$(awk '/^ok/ { print $2 }' out | uniq | xargs)" \
 		"driver kfd render-nodes container version gpus environment runtime queues"
-	has out "node 1 copied" "node 2 copied" "2 GPUs work." "loads this library"
+	has out "node 1 copied" "node 2 copied" "2 GPUs work."
 }
 
 test_no_driver() {
@@ -164,19 +164,6 @@ test_harmful_and_unreadable_variables() {
 test_text_stays_text() {
 	diagnoses 0 "" gfx90a HSA_CU_MASK=$'"\\\e[2J\xff é'
 	has out 'HSA_CU_MASK="\?[2J? é limits'
-}
-
-test_which_library_rocr_loads() {
-	mkdir other static
-	echo 'int thunk;' | "$CC" -shared -xc - -Wl,-soname,libhsakmt.so.1 -o other/libhsakmt.so.1
-	echo 'int rocr;' | "$CC" -shared -xc - -o static/libhsa-runtime64.so.1
-	# The simulator stays, and the library that it preloads goes.
-	# shellcheck disable=SC2016
-	local doctor=(sh -c 'LD_PRELOAD=${LD_PRELOAD%%:*} LD_LIBRARY_PATH=$PWD/$1 exec "$0" doctor' "$HSAKMT")
-	exits 0 on gfx90a "${doctor[@]}" other
-	has out "other/libhsakmt.so.1, and not this library"
-	exits 0 on gfx90a "${doctor[@]}" static
-	has out "static/libhsa-runtime64.so.1 has a thunk built in"
 }
 
 run_tests

@@ -1,12 +1,15 @@
+add_subdirectory(../guard guard)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 
 add_executable(hsakmt-cli ${sources})
-target_link_libraries(hsakmt-cli PRIVATE hsakmt hsakmt-machines ${CMAKE_DL_LIBS})
+target_link_libraries(hsakmt-cli PRIVATE hsakmt hsakmt-machines hsakmt-thunk-kinds
+	${CMAKE_DL_LIBS})
 target_include_directories(hsakmt-cli PRIVATE ${PROJECT_SOURCE_DIR}/src ${DRM_INCLUDE_DIRS})
 # An RPATH, unlike a RUNPATH, wins over an LD_LIBRARY_PATH that leads to AMD's library.
 target_link_options(hsakmt-cli PRIVATE LINKER:--disable-new-dtags)
-add_dependencies(hsakmt-cli hsakmt-sim)
+add_dependencies(hsakmt-cli hsakmt-dtif hsakmt-guard hsakmt-sim)
 target_compile_definitions(hsakmt-cli PRIVATE VERSION="${PROJECT_VERSION}"
 	BIN_TO_LIB="${bin_to_lib}")
 set_target_properties(hsakmt-cli PROPERTIES

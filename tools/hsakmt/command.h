@@ -21,6 +21,7 @@ struct command {
 
 extern const struct command capture_command;
 extern const struct command doctor_command;
+extern const struct command run_command;
 extern const struct command sim_command;
 extern const struct command topology_command;
 
@@ -30,10 +31,7 @@ FORMAT(1, 2) void complain(const char *format, ...);
 /* The same, followed by the running command's usage; then exits. */
 FORMAT(1, 2) _Noreturn void usage_error(const char *format, ...);
 
-#define HELP_OPTION                            \
-	{                                      \
-		"help", no_argument, NULL, 'h' \
-	}
+#define HELP_OPTION { "help", no_argument, NULL, 'h' }
 
 /* getopt_long() that deals with --help and mistakes. With @stop, options end at the first word. */
 int next_option(int argc, char **argv, const struct option *options, bool stop);

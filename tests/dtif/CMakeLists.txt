@@ -1,0 +1,5 @@
+add_executable(dtif dtif.c)
+target_link_libraries(dtif PRIVATE harness ${CMAKE_DL_LIBS})
+target_compile_definitions(dtif PRIVATE LIBRARY="$<TARGET_FILE:hsakmt-dtif>")
+add_dependencies(dtif hsakmt-dtif)
+add_test(NAME dtif COMMAND dtif)
