@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "util/config.h"
 
-#include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include "util/finding.h"
 #include "util/log.h"
@@ -14,66 +10,12 @@
 #define MAX_GUARD_PAGES (1U << 20)
 #define MAX_ALIGN_ORDER 24
 
-struct word {
-	const char *text;
-	unsigned int value;
-};
-
-static const struct word switch_words[] = {
-	{ "false", 0 }, { "no", 0 }, { "n", 0 },  { "off", 0 }, { "true", 1 },
-	{ "yes", 1 },	{ "y", 1 },  { "on", 1 }, { NULL, 0 },
-};
-
-static const struct word level_words[] = {
+static const struct config_word level_words[] = {
 	{ "off", LOG_SILENT }, { "error", LOG_ERROR }, { "warning", LOG_WARNING },
 	{ "info", LOG_INFO },  { "debug", LOG_DEBUG }, { NULL, 0 },
 };
 
-static bool is_wrapping(char c)
-{
-	return isspace((unsigned char)c) || c == '"' || c == '\'';
-}
-
-int config_text(const char *name, char *text, size_t size)
-{
-	const char *value = secure_getenv(name);
-	size_t length;
-
-	text[0] = '\0';
-	if (!value)
-		return 0;
-
-	while (is_wrapping(*value))
-		value++;
-	length = strlen(value);
-	while (length && is_wrapping(value[length - 1]))
-		length--;
-	if (length >= size)
-		return -E2BIG;
-
-	memcpy(text, value, length);
-	text[length] = '\0';
-	return length;
-}
-
-static bool parse(const char *text, const struct word *words, unsigned int max, unsigned int *value)
-{
-	unsigned long number;
-	char *end;
-
-	for (; words && words->text; words++) {
-		if (!strcasecmp(text, words->text)) {
-			*value = words->value;
-			return true;
-		}
-	}
-
-	number = strtoul(text, &end, strncasecmp(text, "0x", 2) ? 10 : 16);
-	*value = number;
-	return !*end && number <= max;
-}
-
-static unsigned int read_number(const char *name, const struct word *words, unsigned int max,
+static unsigned int read_number(const char *name, const struct config_word *words, unsigned int max,
 				unsigned int fallback)
 {
 	char text[64], remedy[64], expected[64] = "0 or 1";
@@ -82,10 +24,10 @@ static unsigned int read_number(const char *name, const struct word *words, unsi
 
 	if (!length)
 		return fallback;
-	if (length > 0 && parse(text, words, max, &value))
+	if (length > 0 && config_parse(text, words, max, &value))
 		return value;
 
-	if (words != switch_words)
+	if (words != config_switch_words)
 		snprintf(expected, sizeof(expected), "a number from 0 to %u", max);
 	snprintf(remedy, sizeof(remedy), "unset %s", name);
 	finding_report(FINDING_BAD_VARIABLE, remedy, "%s=%s is ignored: it must be %s", name,
@@ -95,7 +37,7 @@ static unsigned int read_number(const char *name, const struct word *words, unsi
 
 static bool read_switch(const char *name, bool fallback)
 {
-	return read_number(name, switch_words, ~0U, fallback);
+	return read_number(name, config_switch_words, ~0U, fallback);
 }
 
 unsigned int config_number(const char *name, unsigned int max, unsigned int fallback)

@@ -2,8 +2,7 @@
 /* The environment, as docs/environment.md describes it. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "util/config_value.h"
 
 #define CONFIG_UNSET (~0U)
 
@@ -26,9 +25,3 @@ void config_read(struct config *config);
 /* These read one variable in the same way. */
 unsigned int config_number(const char *name, unsigned int max, unsigned int fallback);
 unsigned int config_log_level(const char *name, unsigned int fallback);
-
-/*
- * Copies a variable's value without the white space or quotes around it. Returns its length, which
- * is 0 if it is unset or empty, or -E2BIG. A set-user-ID program sees no variables.
- */
-int config_text(const char *name, char *text, size_t size);

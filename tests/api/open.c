@@ -181,8 +181,7 @@ static const struct {
 	int error;
 	const char *level, *message;
 } denials[] = {
-	{ EACCES, "",
-	  "hsakmt: cannot open /dev/kfd: Permission denied. To mend it: sudo usermod -aG " },
+	{ EACCES, "", "hsakmt: cannot open /dev/kfd: Permission denied. To mend it: " },
 	{ EPERM, "", "hsakmt: cannot open /dev/kfd: Operation not permitted. To mend it: " },
 	{ EIO, "", "hsakmt: cannot open /dev/kfd: " },
 	{ EACCES, "0", NULL },

@@ -50,7 +50,7 @@ static const struct refusal {
 } refusals[] = {
 	{ ENOENT, NULL },
 	{ EPERM, NULL },
-	{ EACCES, FIRST_GPU ": Permission denied. To mend it: sudo usermod -aG" },
+	{ EACCES, FIRST_GPU ": Permission denied. To mend it: " },
 	{ ENODEV, FIRST_GPU ": No such device" },
 };
 

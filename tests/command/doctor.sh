@@ -55,7 +55,7 @@ test_no_permission() {
 	editable gfx90a-x2 machine
 	echo "open 13 /dev/kfd" >machine/denials
 	diagnoses 1 no-permission machine
-	has out "/dev/kfd: Permission denied" "usermod -aG"
+	has out "/dev/kfd: Permission denied" "a security module must refuse"
 	echo "open 13 /dev/dri/renderD128" >machine/denials
 	diagnoses 0 no-permission machine
 	has out "renderD128: Permission denied" "renderD129 opens" "1 GPU works."
