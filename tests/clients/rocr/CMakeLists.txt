@@ -46,8 +46,13 @@ foreach(driver 1.11 1.17 dkms)
 			COMMAND ./rocr-share)
 	endif()
 endforeach()
+# ROCr 1.18 follows a null pointer when it attaches to a signal, before it calls its thunk.
+if(NOT version VERSION_EQUAL 1.18)
+	set(with_signal signal)
+endif()
 foreach(driver 1.17 dkms)
-	add_rocr_test(share ${driver} ENVIRONMENT HSA_ENABLE_IPC_MODE_LEGACY=1 COMMAND ./rocr-share)
+	add_rocr_test(share ${driver} ENVIRONMENT HSA_ENABLE_IPC_MODE_LEGACY=1
+		COMMAND ./rocr-share ${with_signal})
 endforeach()
 add_rocr_test(copy-by-kernels dkms ENVIRONMENT HSA_ENABLE_SDMA=0 COMMAND ./rocr-copy)
 add_rocr_test(lent-scratch dkms ENVIRONMENT HSA_SCRATCH_SINGLE_LIMIT=1024

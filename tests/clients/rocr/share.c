@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
 /*
  * Shares device memory and a signal with a second process. That reads the memory with another GPU,
- * writes an answer there and clears the signal.
+ * writes an answer there and, with the argument "signal", clears the signal.
  */
 #include "client.h"
 
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,6 +26,7 @@ struct handles {
 
 static struct client client;
 static const struct device *gpu;
+static bool uses_signal;
 
 static void put(void *memory, size_t size, uint32_t seed)
 {
@@ -61,6 +63,8 @@ static void answer(int channel)
 		put(memory, sizes[i], ANSWER + i);
 		check(hsa_amd_ipc_memory_detach(memory));
 	}
+	if (!uses_signal)
+		return;
 	check(hsa_amd_ipc_signal_attach(&handles.answered, &answered));
 	hsa_signal_store_screlease(answered, 0);
 	check(hsa_signal_destroy(answered));
@@ -86,7 +90,7 @@ static void ask(int channel, pid_t child)
 	require(write(channel, &handles, sizeof(handles)) == sizeof(handles));
 	require(waitpid(child, &status, 0) == child);
 	require(status == 0);
-	require(hsa_signal_load_scacquire(answered) == 0);
+	require(hsa_signal_load_scacquire(answered) == !uses_signal);
 	check(hsa_signal_destroy(answered));
 	for (size_t i = 0; i < BUFFERS; i++) {
 		require(holds(memory[i], sizes[i], ANSWER + i));
@@ -94,11 +98,12 @@ static void ask(int channel, pid_t child)
 	}
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
 	int channel[2];
 	pid_t child;
 
+	uses_signal = argc > 1 && !strcmp(argv[1], "signal");
 	require(pipe(channel) == 0);
 	child = fork();
 	require(child >= 0);
