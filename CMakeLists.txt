@@ -61,6 +61,8 @@ pkg_check_modules(NUMA REQUIRED IMPORTED_TARGET numa)
 include_directories(include)
 
 add_subdirectory(src)
+# Not in its usual binary directory, which ROCr claims when it adds the same source again.
+add_subdirectory(src/virtio guest)
 if(HSAKMT_BUILD_TOOLS)
 	add_subdirectory(tools/sim/machine)
 	add_subdirectory(tools/sim)

@@ -42,7 +42,7 @@ else()
 	set(library_component binary)
 endif()
 
-install(TARGETS hsakmt hsakmt-static EXPORT hsakmt
+install(TARGETS hsakmt hsakmt-static hsakmt_virtio EXPORT hsakmt
 	LIBRARY COMPONENT ${library_component} NAMELINK_COMPONENT dev
 	ARCHIVE COMPONENT dev)
 install(TARGETS hsakmt-staticdrm EXPORT hsakmt-staticdrm)

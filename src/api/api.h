@@ -10,11 +10,5 @@
 #include "process/process.h"
 #include "util/util.h"
 
-/*
- * Exports a function under a name that the header redirects. dlsym() and older headers reach that
- * name, so it keeps the structure that it had before the redirection.
- */
-#define PLAIN_NAME(name) __asm__(#name) __attribute__((visibility("default")))
-
 /* Finds the open process and a GPU node of it, or gives the status for lacking either. */
 HSAKMT_STATUS api_gpu(HSAuint32 node_id, struct process **process, const struct node **gpu);

@@ -24,6 +24,12 @@ static inline HSAKMT_STATUS api_reply(const char *function, HSAKMT_STATUS status
 /* Every entry point returns through this, so that HSAKMT_DEBUG_LEVEL=7 traces it. */
 #define reply(status) api_reply(__func__, status)
 
+/*
+ * Exports a function under a name that the header redirects. dlsym() and older headers reach that
+ * name, so it keeps the structure that it had before the redirection.
+ */
+#define PLAIN_NAME(name) __asm__(#name) __attribute__((visibility("default")))
+
 /* For calls whose failures need no telling apart. */
 static inline HSAKMT_STATUS status_or_error(int err)
 {
