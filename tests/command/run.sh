@@ -92,6 +92,7 @@ test_amds_thunk_is_never_used_in_silence() {
 }
 
 test_it_becomes_the_program_as_env_does() {
+	# shellcheck disable=SC2016
 	exits 3 "$HSAKMT" run sh -c 'umask 022; echo "$$ $0" >made; exit 3' 'a b'
 	has made " a b"
 	same "$(stat -c %a made)" 644
