@@ -19,7 +19,10 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtGetCoreRuntimeInfo(struct kfd_runtime_info *runtim
 
 static struct kfd_dbg_device_info_entry describe_gpu(const struct node *gpu)
 {
-	const struct drm_pci_identity pci = drm_device_pci_identity(&gpu->drm);
+	/* A model has no render node, whatever its topology says. */
+	const struct drm_pci_identity pci =
+		backend == &native_backend ? drm_device_pci_identity(gpu->props.DrmRenderMinor)
+					   : (struct drm_pci_identity){ 0 };
 	const HsaNodeProperties *props = &gpu->props;
 	const HSA_ENGINE_ID engine = props->EngineId;
 

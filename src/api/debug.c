@@ -109,15 +109,16 @@ enum subject {
 static HSAKMT_STATUS get_snapshot(enum subject subject, void **data, HSAuint32 *count,
 				  HSAuint32 *entry_size)
 {
+	const struct process *process = process_get();
 	struct debug_snapshot snapshot;
 	int err;
 
-	if (!process_get())
+	if (!process)
 		return STATUS_NOT_OPEN;
 	if (!data || !count || !entry_size)
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 
-	err = subject == DEVICES ? debug_snapshot_devices(&snapshot)
+	err = subject == DEVICES ? debug_snapshot_devices(&snapshot, process->apertures.count)
 				 : debug_snapshot_queues(&snapshot, subject == SUSPENDED_QUEUES);
 	if (err)
 		return debug_status(err);

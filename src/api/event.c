@@ -6,13 +6,13 @@
 static HSAKMT_STATUS event_status(int err)
 {
 	switch (err) {
-	case -EBADR:
+	case -ERR_NO_SUCH_EVENT:
 		return HSAKMT_STATUS_INVALID_HANDLE;
 	case -ETIMEDOUT:
 		return HSAKMT_STATUS_WAIT_TIMEOUT;
-	case -ENODEV:
+	case -ERR_GPU_LEFT_OUT:
 		return HSAKMT_STATUS_INVALID_NODE_UNIT;
-	case -ENOBUFS:
+	case -ERR_NO_HEAP:
 		return HSAKMT_STATUS_NO_MEMORY;
 	default:
 		return status_or_error(err);
@@ -66,11 +66,11 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtResetEvent(HsaEvent *Event)
 HSAKMT_STATUS HSAKMTAPI hsaKmtQueryEventState(HsaEvent *Event)
 {
 	struct process *process = process_get();
-	uint32_t id;
 
 	if (!process)
 		return reply(STATUS_NOT_OPEN);
-	return reply(event_status(event_driver_id(&process->events, Event, &id)));
+	return reply(event_pool_key(&process->events.pool, Event) ? HSAKMT_STATUS_SUCCESS
+								  : HSAKMT_STATUS_INVALID_HANDLE);
 }
 
 static HSAKMT_STATUS wait_for(HsaEvent *handles[], uint32_t count, bool for_all,

@@ -17,11 +17,11 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtOpenKFD(void)
 		log_info(IDENTITY " " VERSION);
 
 	switch (err) {
-	case -EALREADY:
+	case -ERR_ALREADY_OPEN:
 		return reply(HSAKMT_STATUS_KERNEL_ALREADY_OPENED);
-	case -ENODEV:
+	case -ERR_NOT_OPEN:
 		return reply(STATUS_NOT_OPEN);
-	case -EPROTONOSUPPORT:
+	case -ERR_OTHER_VERSION:
 		return reply(HSAKMT_STATUS_DRIVER_MISMATCH);
 	case -ENOMEM:
 		return reply(HSAKMT_STATUS_NO_MEMORY);

@@ -25,11 +25,11 @@ static HSAKMT_STATUS sampling_status(int err)
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingSupport(void)
 {
-	const struct process *process = process_get();
+	struct process *process = process_get();
 
 	if (!process)
 		return reply(STATUS_NOT_OPEN);
-	return reply(status_of_optional(pc_sampling_probe(process->nodes)));
+	return reply(status_of_optional(pc_sampling_probe(&process->sampling, process->nodes)));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingQueryCapabilities(HSAuint32 NodeId, void *sample_info,

@@ -11,30 +11,21 @@ static HSAKMT_STATUS counter_status(int err)
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 	case -ENOMEM:
 		return HSAKMT_STATUS_NO_MEMORY;
-	case -EMSGSIZE:
+	case -ERR_BUFFER_TOO_SMALL:
 		return HSAKMT_STATUS_BUFFER_TOO_SMALL;
 	case -EACCES:
-	case -ENOTCONN:
+	case -ERR_STEP_MISSING:
 		return HSAKMT_STATUS_UNAVAILABLE;
 	default:
 		return status_of_optional(err);
 	}
 }
 
-/* Releases the lifecycle mutex, which the two functions below take when they succeed. */
+/* Releases the lifecycle mutex, which lock_trace() takes when it succeeds. */
 static HSAKMT_STATUS unlock_with(int err)
 {
 	process_unlock();
 	return counter_status(err);
-}
-
-static HSAKMT_STATUS lock_gpu(HSAuint32 node_id, struct process **process, const struct node **gpu)
-{
-	HSAKMT_STATUS status = api_gpu(node_id, process, gpu);
-
-	if (status)
-		return status;
-	return process_lock() ? HSAKMT_STATUS_SUCCESS : STATUS_NOT_OPEN;
 }
 
 /* Unless @node_id is NULL, the trace must be that node's. */
@@ -64,12 +55,18 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtPmcGetCounterProperties(HSAuint32 NodeId,
 {
 	struct process *process;
 	const struct node *gpu;
-	HSAKMT_STATUS status = lock_gpu(NodeId, &process, &gpu);
+	HSAKMT_STATUS status = api_gpu(NodeId, &process, &gpu);
 
 	if (status)
 		return reply(status);
 	if (!CounterProperties)
-		return reply(unlock_with(-EINVAL));
+		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
+
+	*CounterProperties = process->counters.properties[gpu->slot];
+	if (*CounterProperties)
+		return reply(HSAKMT_STATUS_SUCCESS);
+	if (!process_lock())
+		return reply(STATUS_NOT_OPEN);
 	return reply(unlock_with(counters_describe(&process->counters, gpu, CounterProperties)));
 }
 
@@ -79,13 +76,15 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtPmcRegisterTrace(HSAuint32 NodeId, HSAuint32 Numbe
 	struct process *process;
 	const struct node *gpu;
 	struct trace *trace;
-	HSAKMT_STATUS status = lock_gpu(NodeId, &process, &gpu);
+	HSAKMT_STATUS status = api_gpu(NodeId, &process, &gpu);
 	int err;
 
 	if (status)
 		return reply(status);
 	if (!Counters || !TraceRoot || NumberOfCounters > MAX_TRACE_COUNTERS)
-		return reply(unlock_with(-EINVAL));
+		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
+	if (!process_lock())
+		return reply(STATUS_NOT_OPEN);
 
 	err = trace_create(&process->counters, gpu, Counters, NumberOfCounters, &trace);
 	if (!err)

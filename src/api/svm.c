@@ -97,13 +97,15 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtSVMGetAttr(void *start_addr, HSAuint64 size, unsig
 
 static HSAKMT_STATUS exchange_xnack_mode(HSAint32 wanted, HSAint32 *in_force)
 {
-	if (!process_get())
+	const struct process *process = process_get();
+
+	if (!process)
 		return STATUS_NOT_OPEN;
 	if (!in_force)
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 
 	*in_force = wanted;
-	return kfd_has(KFD_SVM) ? svm_status(kfd_xnack_mode(in_force))
+	return kfd_has(KFD_SVM) ? svm_status(process_set_xnack(process, in_force))
 				: HSAKMT_STATUS_NOT_SUPPORTED;
 }
 

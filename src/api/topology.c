@@ -17,7 +17,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtAcquireSystemProperties(HsaSystemProperties *Syste
 		return reply(process_get() ? HSAKMT_STATUS_INVALID_PARAMETER : STATUS_NOT_OPEN);
 
 	err = process_acquire(SystemProperties);
-	if (err == -ENODEV)
+	if (err == -ERR_NOT_OPEN)
 		return reply(STATUS_NOT_OPEN);
 	return reply(err == -ENOMEM ? HSAKMT_STATUS_NO_MEMORY : status_or_error(err));
 }
@@ -34,31 +34,22 @@ struct query {
 	const struct node_details *details;
 };
 
-/* On success, holds the lifecycle mutex until query_end(). */
-static HSAKMT_STATUS query_begin(struct query *query, HSAuint32 node_id, const void *result)
+static inline HSAKMT_STATUS find_node(struct query *query, HSAuint32 node_id, const void *result)
 {
 	const struct snapshot *snapshot;
 
 	if (!result)
 		return HSAKMT_STATUS_INVALID_PARAMETER;
-	query->process = process_lock();
+	query->process = process_get();
 	if (!query->process)
 		return STATUS_NOT_OPEN;
 
-	snapshot = query->process->snapshot;
-	if (!query->process->acquired || node_id >= snapshot->system.NumNodes) {
-		process_unlock();
+	snapshot = query->process->acquired;
+	if (!snapshot || node_id >= snapshot->system.NumNodes)
 		return HSAKMT_STATUS_INVALID_NODE_UNIT;
-	}
 	query->node = &snapshot->nodes[node_id];
 	query->details = &snapshot->details[node_id];
 	return HSAKMT_STATUS_SUCCESS;
-}
-
-static HSAKMT_STATUS query_end(HSAKMT_STATUS status)
-{
-	process_unlock();
-	return status;
 }
 
 /* Describes one of the address ranges that follow a GPU's banks. False if it has no such heap. */
@@ -97,7 +88,7 @@ HSAKMT_STATUS api_node_properties(HSAuint32 node_id, HsaNodeProperties *props, s
 {
 	HsaMemoryProperties mmio;
 	struct query query;
-	HSAKMT_STATUS status = query_begin(&query, node_id, props);
+	HSAKMT_STATUS status = find_node(&query, node_id, props);
 
 	if (status)
 		return status;
@@ -109,7 +100,7 @@ HSAKMT_STATUS api_node_properties(HSAuint32 node_id, HsaNodeProperties *props, s
 		props->Capability.ui32.SVMAPISupported = 0;
 	if (array_count)
 		*array_count = query.details->array_count;
-	return query_end(HSAKMT_STATUS_SUCCESS);
+	return HSAKMT_STATUS_SUCCESS;
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeProperties(HSAuint32 NodeId, HsaNodeProperties *NodeProperties)
@@ -132,20 +123,20 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeMemoryProperties(HSAuint32 NodeId, HSAuint3
 						      HsaMemoryProperties *MemoryProperties)
 {
 	struct query query;
-	HSAKMT_STATUS status = query_begin(&query, NodeId, MemoryProperties);
+	HSAKMT_STATUS status = find_node(&query, NodeId, MemoryProperties);
 	uint32_t used;
 
 	if (status)
 		return reply(status);
 	if (NumBanks > MAX_HEAP_ROOM)
-		return reply(query_end(HSAKMT_STATUS_INVALID_PARAMETER));
+		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
 
 	used = MIN(NumBanks, query.node->props.NumMemoryBanks);
 	memset(MemoryProperties, 0, NumBanks * sizeof(*MemoryProperties));
 	memcpy(MemoryProperties, query.details->banks, used * sizeof(*MemoryProperties));
 	for (enum fmm_heap heap = FMM_HEAP_LDS; heap <= FMM_HEAP_MMIO && used < NumBanks; heap++)
 		used += describe_heap(&query, heap, &MemoryProperties[used]);
-	return reply(query_end(HSAKMT_STATUS_SUCCESS));
+	return reply(HSAKMT_STATUS_SUCCESS);
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeCacheProperties(HSAuint32 NodeId, HSAuint32 ProcessorId,
@@ -153,32 +144,31 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeCacheProperties(HSAuint32 NodeId, HSAuint32
 						     HsaCacheProperties *CacheProperties)
 {
 	struct query query;
-	HSAKMT_STATUS status = query_begin(&query, NodeId, CacheProperties);
+	HSAKMT_STATUS status = find_node(&query, NodeId, CacheProperties);
 
 	if (status)
 		return reply(status);
 	if (NumCaches > query.node->props.NumCaches)
-		return reply(query_end(HSAKMT_STATUS_INVALID_PARAMETER));
+		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
 
-	for (uint32_t i = 0; i < NumCaches; i++)
-		cache_expand(&query.details->caches[i], &CacheProperties[i]);
-	return reply(query_end(HSAKMT_STATUS_SUCCESS));
+	caches_expand(query.details->caches, NumCaches, CacheProperties);
+	return reply(HSAKMT_STATUS_SUCCESS);
 }
 
 HSAKMT_STATUS api_link_properties(HSAuint32 node_id, HSAuint32 count, void *array,
 				  link_writer *write)
 {
 	struct query query;
-	HSAKMT_STATUS status = query_begin(&query, node_id, array);
+	HSAKMT_STATUS status = find_node(&query, node_id, array);
 
 	if (status)
 		return status;
 	if (count > query.node->props.NumIOLinks)
-		return query_end(HSAKMT_STATUS_INVALID_PARAMETER);
+		return HSAKMT_STATUS_INVALID_PARAMETER;
 
 	for (uint32_t i = 0; i < count; i++)
 		write(array, i, &query.details->links[i]);
-	return query_end(HSAKMT_STATUS_SUCCESS);
+	return HSAKMT_STATUS_SUCCESS;
 }
 
 void api_write_link(void *array, uint32_t index, const HsaIoLinkProperties *link)

@@ -28,8 +28,8 @@ static uint32_t count_ids(const struct block_counters *source)
 {
 	uint32_t count = 0;
 
-	for (uint32_t id = 0; source->slots && id <= MAX_COUNTER_ID; id++)
-		count += source->has_id[id];
+	for (size_t word = 0; source->slots && word < ARRAY_SIZE(source->ids); word++)
+		count += __builtin_popcountll(source->ids[word]);
 	return count;
 }
 
@@ -49,9 +49,12 @@ static void fill_block(HsaCounterBlockProperties *block, enum counter_block inde
 	block->BlockId = *counter_block_uuid(index);
 	block->NumCounters = count_ids(source);
 	block->NumConcurrent = source->slots;
-	for (; counter.CounterId <= MAX_COUNTER_ID; counter.CounterId++)
-		if (source->has_id[counter.CounterId])
-			*next++ = counter;
+	for (size_t word = 0; word < ARRAY_SIZE(source->ids); word++) {
+		for (uint64_t bits = source->ids[word]; bits; bits &= bits - 1) {
+			*next = counter;
+			next++->CounterId = 64 * word + __builtin_ctzll(bits);
+		}
+	}
 }
 
 static HsaCounterProperties *lay_out(const struct block_counters sources[BLOCK_COUNT])
@@ -86,8 +89,7 @@ static int create_properties(const struct node *gpu, HsaCounterProperties **prop
 
 	if (!sources)
 		return -ENOMEM;
-	for (int i = 0; i < BLOCK_IOMMU; i++)
-		counter_tables_read(gpu, i, &sources[i]);
+	counter_tables_read(gpu, sources);
 	err = iommu_read_counters(&sources[BLOCK_IOMMU]);
 	if (!err) {
 		*properties = lay_out(sources);
@@ -100,14 +102,16 @@ static int create_properties(const struct node *gpu, HsaCounterProperties **prop
 int counters_describe(struct counters *counters, const struct node *gpu,
 		      HsaCounterProperties **properties)
 {
-	HsaCounterProperties **kept = &counters->properties[gpu->slot];
 	int err;
 
+	*properties = counters->properties[gpu->slot];
+	if (*properties)
+		return 0;
 	if (!counter_tables_cover(gpu))
 		return -EOPNOTSUPP;
-	err = *kept ? 0 : create_properties(gpu, kept);
+	err = create_properties(gpu, properties);
 	if (!err)
-		*properties = *kept;
+		counters->properties[gpu->slot] = *properties;
 	return err;
 }
 

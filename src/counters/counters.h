@@ -6,11 +6,10 @@
 
 #define MAX_TRACE_COUNTERS 512
 
-struct trace;
-
 struct counters {
-	HsaCounterProperties *properties[MAX_GPUS]; /* by slot; made on first use, then kept */
-	struct trace *traces;
+	/* By slot. Made on first use and then kept, so they can be read without the mutex. */
+	_Atomic(HsaCounterProperties *) properties[MAX_GPUS];
+	void *traces; /* a tree for tsearch(), by id */
 };
 
 /* -EOPNOTSUPP if the GPU's counters are not known. */

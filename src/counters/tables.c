@@ -120,18 +120,16 @@ bool counter_tables_cover(const struct node *gpu)
 	return family_of(gpu);
 }
 
-void counter_tables_read(const struct node *gpu, enum counter_block block,
-			 struct block_counters *counters)
+void counter_tables_read(const struct node *gpu, struct block_counters blocks[BLOCK_COUNT])
 {
 	unsigned int family = family_of(gpu);
 
-	*counters = (struct block_counters){ 0 };
 	for (const struct run *run = runs; run < runs + ARRAY_SIZE(runs); run++) {
-		if (run->block != block || !(run->families & family))
+		if (!(run->families & family))
 			continue;
-		counters->slots = run->slots;
+		blocks[run->block].slots = run->slots;
 		for (unsigned int id = run->first; id <= run->last; id++)
-			counters->has_id[id] = true;
+			block_counters_add(&blocks[run->block], id);
 	}
 }
 

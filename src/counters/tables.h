@@ -38,13 +38,17 @@ enum counter_block {
 
 struct block_counters {
 	uint32_t slots; /* how many can count at once; 0 if there is no such block */
-	bool has_id[MAX_COUNTER_ID + 1];
+	uint64_t ids[(MAX_COUNTER_ID + 1) / 64]; /* a bit for each */
 };
+
+static inline void block_counters_add(struct block_counters *counters, unsigned int id)
+{
+	counters->ids[id / 64] |= UINT64_C(1) << id % 64;
+}
 
 bool counter_tables_cover(const struct node *gpu);
 
-/* Describes one of the GPU's own blocks, which are those before BLOCK_IOMMU. */
-void counter_tables_read(const struct node *gpu, enum counter_block block,
-			 struct block_counters *counters);
+/* Adds to @blocks the GPU's own, which are those before BLOCK_IOMMU. */
+void counter_tables_read(const struct node *gpu, struct block_counters blocks[BLOCK_COUNT]);
 
 const HSA_UUID *counter_block_uuid(enum counter_block block);

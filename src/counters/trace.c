@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "counters/trace.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,6 +30,13 @@ static int add_counters(struct trace *trace, const HsaCounterProperties *propert
 	return trace->count ? 0 : -EINVAL;
 }
 
+static int compare_ids(const void *a, const void *b)
+{
+	const struct trace *left = a, *right = b;
+
+	return (left->id > right->id) - (left->id < right->id);
+}
+
 int trace_create(struct counters *counters, const struct node *gpu, const HsaCounter *list,
 		 uint32_t count, struct trace **created)
 {
@@ -43,38 +51,31 @@ int trace_create(struct counters *counters, const struct node *gpu, const HsaCou
 	trace = calloc(1, sizeof(*trace) + count * sizeof(trace->counters[0]));
 	if (!trace)
 		return -ENOMEM;
+	trace->id = ++last_id;
+	trace->gpu_id = gpu->gpu_id;
 	err = add_counters(trace, properties, list, count);
+	if (!err && !tsearch(trace, &counters->traces, compare_ids))
+		err = -ENOMEM;
 	if (err) {
 		free(trace);
 		return err;
 	}
-
-	trace->id = ++last_id;
-	trace->gpu_id = gpu->gpu_id;
-	trace->next = counters->traces;
-	counters->traces = trace;
 	*created = trace;
 	return 0;
 }
 
 void trace_destroy(struct counters *counters, struct trace *trace)
 {
-	struct trace **link = &counters->traces;
-
-	while (*link != trace)
-		link = &(*link)->next;
-	*link = trace->next;
+	tdelete(trace, &counters->traces, compare_ids);
 	trace_release(trace);
 	free(trace);
 }
 
 struct trace *trace_find(const struct counters *counters, uint64_t id)
 {
-	struct trace *trace = counters->traces;
+	struct trace **found = tfind(&(struct trace){ .id = id }, &counters->traces, compare_ids);
 
-	while (trace && trace->id != id)
-		trace = trace->next;
-	return trace;
+	return found ? *found : NULL;
 }
 
 static void close_counters(struct trace *trace, uint32_t count)
@@ -124,7 +125,7 @@ static int check_ready(const struct trace *trace, bool ready)
 {
 	if (!trace->collectable)
 		return -EOPNOTSUPP;
-	return ready ? 0 : -ENOTCONN;
+	return ready ? 0 : -ERR_STEP_MISSING;
 }
 
 int trace_stop(struct trace *trace)
@@ -143,7 +144,7 @@ int trace_start(struct trace *trace, void *buffer, uint64_t size)
 	if (err)
 		return err;
 	if (size < trace->count * sizeof(uint64_t))
-		return -EMSGSIZE;
+		return -ERR_BUFFER_TOO_SMALL;
 
 	for (uint32_t i = 0; !err && i < trace->count; i++)
 		err = perf_set_running(trace->counters[i].fd, true);

@@ -5,10 +5,14 @@
  */
 #pragma once
 
+#include <errno.h>
+
 #include "counters/counters.h"
 
+#define ERR_STEP_MISSING     ENOTCONN
+#define ERR_BUFFER_TOO_SMALL EMSGSIZE
+
 struct trace {
-	struct trace *next;
 	uint64_t id;
 	uint32_t gpu_id;
 	bool collectable; /* the kernel can read all of its counters */
@@ -33,7 +37,7 @@ struct trace *trace_find(const struct counters *counters, uint64_t id);
 int trace_acquire(struct trace *trace);
 void trace_release(struct trace *trace);
 
-/* These give -EOPNOTSUPP as above, and -ENOTCONN if the step before them is missing. */
+/* These give -EOPNOTSUPP as above, and -ERR_STEP_MISSING if the step before them is missing. */
 int trace_start(struct trace *trace, void *buffer, uint64_t size);
 int trace_query(struct trace *trace);
 int trace_stop(struct trace *trace);

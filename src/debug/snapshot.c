@@ -5,12 +5,12 @@
 
 #include "util/util.h"
 
-/* Starts with no room, and asks again for as long as there turns out to be more. */
-static int take(struct debug_snapshot *snapshot, int (*list)(void *entries, uint32_t *count),
-		uint32_t entry_size)
-{
-	uint32_t count = 0;
+#define USUAL_QUEUES 8
 
+/* Starts with room for @count, and asks again for as long as there turns out to be more. */
+static int take(struct debug_snapshot *snapshot, int (*list)(void *entries, uint32_t *count),
+		uint32_t entry_size, uint32_t count)
+{
 	for (;;) {
 		uint32_t room = count;
 		void *entries = calloc(MAX(room, 1), entry_size);
@@ -26,14 +26,16 @@ static int take(struct debug_snapshot *snapshot, int (*list)(void *entries, uint
 	}
 }
 
-int debug_snapshot_devices(struct debug_snapshot *snapshot)
+int debug_snapshot_devices(struct debug_snapshot *snapshot, uint32_t expected)
 {
-	return take(snapshot, kfd_debug_list_devices, sizeof(struct kfd_dbg_device_info_entry));
+	return take(snapshot, kfd_debug_list_devices, sizeof(struct kfd_dbg_device_info_entry),
+		    expected);
 }
 
-static int take_queues(struct debug_snapshot *snapshot)
+static int take_queues(struct debug_snapshot *snapshot, uint32_t expected)
 {
-	return take(snapshot, kfd_debug_list_queues, sizeof(struct kfd_queue_snapshot_entry));
+	return take(snapshot, kfd_debug_list_queues, sizeof(struct kfd_queue_snapshot_entry),
+		    expected);
 }
 
 /* Stops the queues of @running and describes them anew, or else leaves them going. */
@@ -50,7 +52,7 @@ static int take_suspended(struct debug_snapshot *snapshot, const struct debug_sn
 
 	err = kfd_debug_suspend(ids, running->count);
 	if (!err) {
-		err = take_queues(snapshot);
+		err = take_queues(snapshot, running->count);
 		if (err)
 			kfd_debug_resume(ids, running->count);
 	}
@@ -61,7 +63,7 @@ static int take_suspended(struct debug_snapshot *snapshot, const struct debug_sn
 int debug_snapshot_queues(struct debug_snapshot *snapshot, bool suspend)
 {
 	struct debug_snapshot running;
-	int err = take_queues(&running);
+	int err = take_queues(&running, USUAL_QUEUES);
 
 	if (err)
 		return err;

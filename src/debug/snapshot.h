@@ -11,7 +11,8 @@ struct debug_snapshot {
 	uint32_t entry_size;
 };
 
-int debug_snapshot_devices(struct debug_snapshot *snapshot);
+/* A right guess at their number saves an ioctl. */
+int debug_snapshot_devices(struct debug_snapshot *snapshot, uint32_t expected);
 
 /* Suspended queues stay so until the debugger resumes them or detaches. */
 int debug_snapshot_queues(struct debug_snapshot *snapshot, bool suspend);

@@ -34,17 +34,15 @@ static void set_key(struct event *event, uint64_t key)
 	atomic_store_explicit(&event->key, key, memory_order_release);
 }
 
-static inline uint64_t key_of(struct events *events, const HsaEvent *handle)
+static uint64_t key_of(struct events *events, const HsaEvent *handle)
 {
-	struct event *event = event_pool_find(&events->pool, handle);
-
-	return event ? event->key : 0;
+	return event_pool_key(&events->pool, handle);
 }
 
 void events_init(struct events *events, struct fmm *fmm)
 {
 	events->fmm = fmm;
-	pthread_mutex_init(&events->lock, NULL);
+	pthread_mutex_init(&events->page.lock, NULL);
 }
 
 static int create_in_driver(struct events *events, const struct event_request *request,
@@ -76,19 +74,15 @@ static int create_in_driver(struct events *events, const struct event_request *r
 
 int event_create(struct events *events, const struct event_request *request, HsaEvent **handle)
 {
-	struct event *event;
-	int err;
+	struct event *event = event_pool_take(&events->pool);
+	int err = event ? create_in_driver(events, request, &event->public) : -ENOMEM;
 
-	pthread_mutex_lock(&events->lock);
-	event = event_pool_take(&events->pool);
-	err = event ? create_in_driver(events, request, &event->public) : -ENOMEM;
 	if (!err) {
 		set_key(event, make_key(request->descriptor->EventType, event->public.EventId));
 		*handle = &event->public;
 	} else if (event) {
 		event_pool_give(&events->pool, event);
 	}
-	pthread_mutex_unlock(&events->lock);
 
 	/* Runtimes create events until the driver has no more. */
 	if (err)
@@ -100,18 +94,18 @@ int event_create(struct events *events, const struct event_request *request, Hsa
 int event_destroy(struct events *events, HsaEvent *handle)
 {
 	struct event *event = event_pool_find(&events->pool, handle);
+	/* Of two threads that destroy one event, only one gets its key. */
+	uint64_t key = event ? atomic_exchange(&event->key, 0) : 0;
 	int err;
 
-	if (!event)
-		return -EBADR;
+	if (!key)
+		return -ERR_NO_SUCH_EVENT;
 
-	pthread_mutex_lock(&events->lock);
-	err = event->key ? kfd_event_destroy(key_id(event->key)) : -EBADR;
-	if (!err) {
-		set_key(event, 0);
+	err = kfd_event_destroy(key_id(key));
+	if (err)
+		set_key(event, key);
+	else
 		event_pool_give(&events->pool, event);
-	}
-	pthread_mutex_unlock(&events->lock);
 	return err;
 }
 
@@ -120,7 +114,7 @@ int event_driver_id(struct events *events, const HsaEvent *handle, uint32_t *id)
 	uint64_t key = key_of(events, handle);
 
 	*id = key_id(key);
-	return key ? 0 : -EBADR;
+	return key ? 0 : -ERR_NO_SUCH_EVENT;
 }
 
 static int change_signal(struct events *events, const HsaEvent *handle, int (*change)(uint32_t id))
@@ -128,7 +122,7 @@ static int change_signal(struct events *events, const HsaEvent *handle, int (*ch
 	uint64_t key = key_of(events, handle);
 
 	if (!key)
-		return -EBADR;
+		return -ERR_NO_SUCH_EVENT;
 	return key_type(key) == HSA_EVENTTYPE_SIGNAL ? change(key_id(key)) : -EPERM;
 }
 
@@ -170,7 +164,7 @@ static void copy_reset(const struct kfd_hsa_hw_exception_data *reset, const stru
 	};
 }
 
-/* The driver names a GPU only in the events that fired. -ENODEV if that one was left out. */
+/* The driver names a GPU only in the events that fired. */
 static int deliver_details(struct events *events, const struct node_table *nodes,
 			   HSA_EVENTTYPE type, const struct kfd_event_data *data, HsaEvent *handle)
 {
@@ -181,13 +175,13 @@ static int deliver_details(struct events *events, const struct node_table *nodes
 	if (type == HSA_EVENTTYPE_MEMORY && fault->gpu_id) {
 		gpu = node_find_gpu(nodes, fault->gpu_id);
 		if (!gpu)
-			return -ENODEV;
+			return -ERR_GPU_LEFT_OUT;
 		copy_fault(fault, gpu, &handle->EventData.EventData.MemoryAccessFault);
 		fault_report(events->fmm, nodes, &handle->EventData.EventData.MemoryAccessFault);
 	} else if (type == HSA_EVENTTYPE_HW_EXCEPTION && reset->gpu_id) {
 		gpu = node_find_gpu(nodes, reset->gpu_id);
 		if (!gpu)
-			return -ENODEV;
+			return -ERR_GPU_LEFT_OUT;
 		copy_reset(reset, gpu, &handle->EventData.EventData.HwException);
 	}
 	return 0;
@@ -206,7 +200,7 @@ static int deliver_mixed(struct events *events, const struct node_table *nodes,
 		if (key_type(key) == HSA_EVENTTYPE_SIGNAL && wait->ages)
 			wait->ages[i] = data[i].signal_event_data.last_event_age;
 		else if (deliver_details(events, nodes, key_type(key), &data[i], wait->handles[i]))
-			err = -ENODEV;
+			err = -ERR_GPU_LEFT_OUT;
 	}
 	return err;
 }
@@ -222,7 +216,7 @@ static int wait_with(struct events *events, const struct node_table *nodes,
 		uint64_t key = key_of(events, asked.handles[i]);
 
 		if (!key)
-			return -EBADR;
+			return -ERR_NO_SUCH_EVENT;
 		data[i] = (struct kfd_event_data){ .event_id = key_id(key) };
 		if (key_type(key) != HSA_EVENTTYPE_SIGNAL)
 			only_signals = false;
@@ -250,7 +244,7 @@ int event_wait(struct events *events, const struct node_table *nodes, const stru
 	if (wait->count > SMALL_WAIT)
 		data = malloc(wait->count * sizeof(*data));
 	if (!data)
-		return -ENOBUFS;
+		return -ERR_NO_HEAP;
 
 	err = wait_with(events, nodes, wait, data);
 	if (data != small)

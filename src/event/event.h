@@ -1,18 +1,21 @@
 // SPDX-License-Identifier: MIT
-/* Events. Functions return 0 or -errno, and -EBADR for a handle that is no live event's. */
+/* Events. Functions return 0 or -errno. Once the event page is there, none takes a lock. */
 #pragma once
 
-#include <pthread.h>
+#include <errno.h>
 
 #include "event/event_page.h"
 #include "event/event_pool.h"
 
+#define ERR_NO_SUCH_EVENT EBADR
+#define ERR_GPU_LEFT_OUT  ENODEV /* a wait learnt of a fault or reset on a GPU that is no node */
+#define ERR_NO_HEAP \
+	ENOBUFS /* for a long wait's list; the driver's ENOMEM says that it is too long */
+
 struct events {
 	struct fmm *fmm;
-	/* For creating and destroying, which the driver also does one at a time. */
-	pthread_mutex_t lock;
-	struct event_pool pool;
 	struct event_page page;
+	struct event_pool pool;
 };
 
 void events_init(struct events *events, struct fmm *fmm);
@@ -33,6 +36,6 @@ struct event_wait {
 	bool for_all;
 };
 
-/* Fills in the details of faults and resets. -ETIMEDOUT, or -ENOBUFS if the heap is exhausted. */
+/* Fills in the details of faults and resets. -ETIMEDOUT if nothing happened. */
 int event_wait(struct events *events, const struct node_table *nodes,
 	       const struct event_wait *wait);

@@ -77,7 +77,11 @@ int event_page_create_event(struct event_page *page, struct fmm *fmm,
 			    const struct event_request *request, struct kfd_event *event,
 			    uint64_t *mailbox)
 {
+	bool needs_lock = !page->settled;
 	int err;
+
+	if (needs_lock)
+		pthread_mutex_lock(&page->lock);
 
 	if (page->settled)
 		err = create(request, 0, event);
@@ -89,5 +93,8 @@ int event_page_create_event(struct event_page *page, struct fmm *fmm,
 	*mailbox = 0;
 	if (!err && event->page_offset && event->slot < page->slot_count)
 		*mailbox = (uintptr_t)&page->slots[event->slot];
+
+	if (needs_lock)
+		pthread_mutex_unlock(&page->lock);
 	return err;
 }

@@ -2,15 +2,18 @@
 /* The mailboxes that GPUs write to signal events. A process has one page of them, for life. */
 #pragma once
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 #include "fmm/fmm.h"
 #include "kfd/event.h"
 
-/* The caller serialises all use. */
 struct event_page {
+	pthread_mutex_t lock; /* for the rest, until it is settled */
 	uint64_t *slots;
 	uint32_t slot_count;
-	bool offered; /* a create that failed may have left @slots with the driver */
-	bool settled; /* the driver uses @slots */
+	bool offered;	     /* a create that failed may have left @slots with the driver */
+	atomic_bool settled; /* the driver uses @slots */
 };
 
 struct event_request {

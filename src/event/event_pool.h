@@ -15,19 +15,22 @@
 #define EVENT_POOL_SIZE 16384
 
 struct event {
-	HsaEvent public;      /* its owner may write to it, so nothing here is trusted */
-	_Atomic uint64_t key; /* the true id and type; 0 unless the event is live */
-	struct event *next_free;
+	HsaEvent public;	    /* its owner may write to it, so nothing here is trusted */
+	_Atomic uint64_t key;	    /* the true id and type; 0 unless the event is live */
+	_Atomic uint64_t free_from; /* the count of takings at which it may be taken */
 };
 
 struct event_pool {
 	_Atomic(struct event *) array;
-	uint32_t touched; /* those beyond have never been used */
-	uint32_t free_count;
-	struct event *oldest_free, *newest_free;
+	char gap[64]; /* so that what follows does not share a cache line with what all calls read
+		       */
+
+	/* The search for a free element goes round those below @limit. */
+	atomic_uint next, limit;
+	_Atomic uint64_t takings, lap_start;
 };
 
-/* The caller serialises these two. NULL if the pool is exhausted. */
+/* These take no lock. NULL if the pool is exhausted. */
 struct event *event_pool_take(struct event_pool *pool);
 void event_pool_give(struct event_pool *pool, struct event *event);
 
@@ -40,4 +43,12 @@ static inline struct event *event_pool_find(struct event_pool *pool, const HsaEv
 	if (!array || offset >= EVENT_POOL_SIZE * sizeof(*array) || offset % sizeof(*array))
 		return NULL;
 	return &array[offset / sizeof(*array)];
+}
+
+/* 0 unless @handle is a live event's. */
+static inline uint64_t event_pool_key(struct event_pool *pool, const HsaEvent *handle)
+{
+	const struct event *event = event_pool_find(pool, handle);
+
+	return event ? event->key : 0;
 }

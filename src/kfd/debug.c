@@ -47,7 +47,7 @@ static int trap_self(uint32_t op, struct kfd_ioctl_dbg_trap_args *args)
 {
 	int result;
 
-	args->pid = sys_pid();
+	args->pid = kfd_connection.owner;
 	args->op = op;
 	result = kfd_debug_trap(args);
 	return MIN(result, 0);
@@ -56,18 +56,13 @@ static int trap_self(uint32_t op, struct kfd_ioctl_dbg_trap_args *args)
 int kfd_debug_attach_self(struct kfd_runtime_info *info)
 {
 	/* The driver insists on a descriptor to wake, though it will have no cause to. */
-	int fd = sys_sealed_memfd(0), err;
 	struct kfd_ioctl_dbg_trap_args args = {
 		.enable = { .rinfo_ptr = (uintptr_t)info,
 			    .rinfo_size = sizeof(*info),
-			    .dbg_fd = fd },
+			    .dbg_fd = kfd_connection.info.fd },
 	};
 
-	if (fd < 0)
-		return fd;
-	err = trap_self(KFD_IOC_DBG_TRAP_ENABLE, &args);
-	sys_close(fd);
-	return err;
+	return trap_self(KFD_IOC_DBG_TRAP_ENABLE, &args);
 }
 
 int kfd_debug_detach_self(void)
@@ -125,7 +120,7 @@ int kfd_debug_resume(uint32_t *queue_ids, uint32_t count)
 
 int kfd_old_debugger_version(uint32_t *major, uint32_t *minor)
 {
-	struct old_trap_args args = { .pid = sys_pid(), .op = OLD_TRAP_GET_VERSION };
+	struct old_trap_args args = { .pid = kfd_connection.owner, .op = OLD_TRAP_GET_VERSION };
 	int err = kfd_ioctl(AMDKFD_IOC_OLD_DBG_TRAP, &args);
 
 	if (err)

@@ -121,7 +121,8 @@ int kfd_open(void)
 	struct kfd_ioctl_get_version_args *version = &kfd_connection.version;
 	int err;
 
-	kfd_connection.owner = sys_pid();
+	if (!kfd_connection.owner)
+		kfd_connection.owner = sys_pid();
 	err = backend_open(model_is_requested() ? &model_backend : &native_backend,
 			   &kfd_connection.info);
 	if (err)
@@ -131,13 +132,13 @@ int kfd_open(void)
 	if (err) {
 		finding_report(FINDING_DRIVER_FAILED, NULL, "the driver gives no version: %s",
 			       strerror(-err));
-		return -EPROTO;
+		return -ERR_NO_VERSION;
 	}
 	if (version->major_version != KFD_IOCTL_MAJOR_VERSION) {
 		finding_report(FINDING_DRIVER_MISMATCH, "boot a kernel whose amdgpu has version 1",
 			       "the driver's interface has version %u.%u, which is not served",
 			       version->major_version, version->minor_version);
-		return -EPROTONOSUPPORT;
+		return -ERR_OTHER_VERSION;
 	}
 	return 0;
 }

@@ -2,6 +2,7 @@
 /* The connection to the driver. Functions return 0 or -errno. */
 #pragma once
 
+#include <errno.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -38,15 +39,17 @@ static inline bool kfd_has(enum kfd_feature feature)
 	return kfd_connection.version.minor_version >= feature;
 }
 
-/* -EPROTONOSUPPORT for a driver of another major version, -EPROTO if it gives none. */
+#define ERR_NO_VERSION	  EPROTO
+#define ERR_OTHER_VERSION EPROTONOSUPPORT /* the major one */
+
+/* Gives one of those, or the reason why the device does not open. */
 int kfd_open(void);
 
 /* Compares process ids, since a raw clone() runs no fork handlers. */
 bool kfd_is_inherited(void);
 void kfd_forget_parent(void);
 
-/* Returns the result, which may be a count. After EINTR or EAGAIN it goes on with the same @args.
- */
+/* Returns the result, which may be a count. After EINTR or EAGAIN it sends @args again. */
 int kfd_ioctl(unsigned long request, void *args);
 
 /* For a request that its answer overwrites, and that only the caller can make again. */

@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "model/model.h"
+#include "util/cancel.h"
 #include "util/config.h"
 
 /* The first with event ages. */
@@ -138,6 +139,7 @@ static const struct {
 
 static int dispatch(unsigned long request, void *args)
 {
+	NO_CANCELLATION;
 	unsigned int number = _IOC_NR(request);
 	int err;
 
@@ -165,8 +167,7 @@ static int open_model(struct backend_info *info)
 		config_text("HSA_MODEL_TOPOLOGY", topology, sizeof(topology));
 		the_model = model_load(topology);
 	}
-	info->topology_root = topology;
-	info->has_userptr = false;
+	*info = (struct backend_info){ .topology_root = topology, .fd = -1 };
 	return the_model ? 0 : -ENODEV;
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "model/model.h"
+#include "os/descriptor.h"
 #include "os/file.h"
 #include "os/sys.h"
 #include "util/config.h"
@@ -79,7 +80,7 @@ static bool create_file(struct model *model)
 
 static uint64_t read_vram_size(int nodes, unsigned int node)
 {
-	static const char key[] = "size_in_bytes ";
+	static const char key[] = "size_in_bytes";
 	char path[64], text[1024];
 	uint64_t total = 0;
 
@@ -144,6 +145,7 @@ static bool start_gpus(struct model *model)
 	const struct hsakmt_model_functions *functions = model->functions;
 	int err = 0;
 
+	descriptor_mark(model->file);
 	for (uint32_t i = 0; i < model->gpu_count && !err; i++)
 		err = map_gpu(model, &model->gpus[i]);
 	if (!err)
@@ -175,7 +177,7 @@ void model_detach(struct model *model)
 			sys_unmap((uintptr_t)gpu->doorbells, MODEL_DOORBELLS_SIZE);
 	}
 	if (model->file >= 0)
-		sys_close(model->file);
+		descriptor_close_if_ours(model->file);
 }
 
 struct model *model_load(const char *topology)

@@ -9,12 +9,13 @@
 
 struct backend_info {
 	const char *topology_root; /* lasts as long as the process */
+	int fd;			   /* of the driver, or -1 */
 	bool has_userptr;
 };
 
 /* A GPU's render node. The descriptor and the handle last as long as the process. */
 struct drm_gpu {
-	void *handle; /* libdrm's; without one, what follows @fd is unknown and zero */
+	void *handle;		    /* libdrm's, or NULL */
 	const char *marketing_name; /* NULL if amdgpu.ids has none */
 	int fd;
 	uint32_t family_id;

@@ -2,8 +2,11 @@
 #include "os/drm_device.h"
 
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <xf86drm.h>
 
+#include "os/file.h"
 #include "util/cancel.h"
 
 /* The minor version of amdgpu from which a change of page tables can signal a timeline. */
@@ -13,24 +16,24 @@
 #define COMMAND_PROC_OPTIONS 0x1a
 #define OPTION_SIGBUS_DELAY  0
 
-struct drm_pci_identity drm_device_pci_identity(const struct drm_gpu *gpu)
+static uint32_t read_pci_attribute(unsigned int render_minor, const char *name)
+{
+	char path[80], text[32];
+
+	snprintf(path, sizeof(path), "/sys/class/drm/renderD%u/device/%s", render_minor, name);
+	return file_read(AT_FDCWD, path, text, sizeof(text)) ? 0 : strtoul(text, NULL, 16);
+}
+
+/* drmGetDevice2() would need 40 KiB of stack for this, and crashes if memory runs out. */
+struct drm_pci_identity drm_device_pci_identity(unsigned int render_minor)
 {
 	NO_CANCELLATION;
-	struct drm_pci_identity identity = { 0 };
-	drmDevicePtr device;
 
-	if (!gpu->handle)
-		return identity;
-
-	if (!drmGetDevice2(gpu->fd, DRM_DEVICE_GET_PCI_REVISION, &device)) {
-		if (device->bustype == DRM_BUS_PCI) {
-			identity.revision = device->deviceinfo.pci->revision_id;
-			identity.subsystem_vendor = device->deviceinfo.pci->subvendor_id;
-			identity.subsystem_device = device->deviceinfo.pci->subdevice_id;
-		}
-		drmFreeDevice(&device);
-	}
-	return identity;
+	return (struct drm_pci_identity){
+		.revision = read_pci_attribute(render_minor, "revision"),
+		.subsystem_vendor = read_pci_attribute(render_minor, "subsystem_vendor"),
+		.subsystem_device = read_pci_attribute(render_minor, "subsystem_device"),
+	};
 }
 
 int drm_device_set_sigbus_delay(const struct drm_gpu *gpu, uint32_t milliseconds)

@@ -11,7 +11,7 @@ struct drm_pci_identity {
 };
 
 /* Zeros if libdrm cannot tell. */
-struct drm_pci_identity drm_device_pci_identity(const struct drm_gpu *gpu);
+struct drm_pci_identity drm_device_pci_identity(unsigned int render_minor);
 
 int drm_device_set_sigbus_delay(const struct drm_gpu *gpu, uint32_t milliseconds);
 

@@ -4,13 +4,25 @@
 #include <errno.h>
 
 /* The version cannot tell: mainline has reached the same numbers without the ioctl. */
-int pc_sampling_probe(const struct node_table *nodes)
+int pc_sampling_probe(struct pc_sampling *sampling, const struct node_table *nodes)
 {
 	uint32_t count = 0;
-	int err = kfd_sampling_methods(nodes->gpu_count ? nodes->gpus[0]->gpu_id : 0, NULL, &count);
+	int err;
 
+	if (sampling->is_present)
+		return 0;
+	if (sampling->is_absent)
+		return -ENOTTY;
+
+	err = kfd_sampling_methods(nodes->gpu_count ? nodes->gpus[0]->gpu_id : 0, NULL, &count);
 	/* A refusal that concerns this GPU or this moment still shows that the driver has it. */
-	return err == -EOPNOTSUPP || err == -EBUSY || err == -ENOSPC ? 0 : err;
+	if (err == -EOPNOTSUPP || err == -EBUSY || err == -ENOSPC)
+		err = 0;
+	if (!err)
+		sampling->is_present = true;
+	if (err == -ENOTTY)
+		sampling->is_absent = true;
+	return err;
 }
 
 int pc_sampling_start(const struct node *gpu, uint32_t trace_id)

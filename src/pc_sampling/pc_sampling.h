@@ -5,8 +5,13 @@
 #include "kfd/profile.h"
 #include "topology/node_table.h"
 
+/* What the driver has answered so far. */
+struct pc_sampling {
+	atomic_bool is_present, is_absent;
+};
+
 /* 0 if the driver has it, -ENOTTY if not. */
-int pc_sampling_probe(const struct node_table *nodes);
+int pc_sampling_probe(struct pc_sampling *sampling, const struct node_table *nodes);
 
 /* Stops the session first, if it is running. */
 int pc_sampling_destroy(const struct node *gpu, uint32_t trace_id);

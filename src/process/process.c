@@ -1,64 +1,32 @@
 // SPDX-License-Identifier: MIT
 #include "process/process.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "kfd/svm.h"
+#include "os/lifecycle.h"
 #include "share/share.h"
 #include "util/finding.h"
+#include "util/log.h"
 #include "util/util.h"
 
 _Atomic(struct process *) open_process;
 
-static pthread_mutex_t lifecycle = PTHREAD_MUTEX_INITIALIZER;
 static struct process *state, *parent_state;
-static atomic_int lifecycle_owner; /* the process whose threads use the mutex */
-
-static void before_fork(void)
-{
-	pthread_mutex_lock(&lifecycle);
-	share_before_fork();
-}
-
-void process_unlock(void)
-{
-	pthread_mutex_unlock(&lifecycle);
-}
-
-static void after_fork_in_parent(void)
-{
-	share_after_fork_in_parent();
-	process_unlock();
-}
+static atomic_uint open_count; /* it leaves and reaches 0 only under the lifecycle mutex */
 
 static void after_fork_in_child(void)
 {
-	lifecycle_owner = sys_pid();
 	kfd_connection.inherited = true;
 	/* Now, before the child can map anything into the holes that uninherited buffers leave. */
 	if (state)
 		fmm_forget_parent(state->fmm);
 	share_after_fork_in_child();
-	process_unlock();
 }
 
-static void watch_forks(void)
-{
-	pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
-}
-
-/* After a raw clone(), the mutex may be held by a thread that was left behind. */
-static void lock_after_any_clone(void)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	int self = sys_pid(), previous = atomic_exchange(&lifecycle_owner, self);
-
-	if (previous && previous != self)
-		pthread_mutex_init(&lifecycle, NULL);
-	pthread_once(&once, watch_forks);
-	pthread_mutex_lock(&lifecycle);
-}
+static const struct fork_hooks fork_hooks = { share_before_fork, share_after_fork_in_parent,
+					      after_fork_in_child };
 
 struct process *process_lock(void)
 {
@@ -66,16 +34,22 @@ struct process *process_lock(void)
 
 	if (!process_get())
 		return NULL;
-	pthread_mutex_lock(&lifecycle);
+	lifecycle_lock();
 	process = process_get();
 	if (!process)
-		process_unlock();
+		lifecycle_unlock();
 	return process;
+}
+
+void process_unlock(void)
+{
+	lifecycle_unlock();
 }
 
 static void forget_parent(void)
 {
 	open_process = NULL;
+	open_count = 0;
 	if (state) {
 		fmm_forget_parent(state->fmm);
 		state->parent = parent_state;
@@ -108,12 +82,27 @@ static int create_state(void)
 
 	queues_init(&process->queues, process->fmm);
 	events_init(&process->events, process->fmm);
+	buffers_init(&process->buffers);
 	state = process;
 	return 0;
 
 free_process:
 	free(process);
 	return err;
+}
+
+/*
+ * With XNACK on, the driver gives every GPU that it lists access to each SVM range. For one
+ * without an address space it then follows a null pointer.
+ */
+static void guard_xnack(struct process *process, const struct snapshot *snapshot)
+{
+	int32_t off = 0;
+
+	if (snapshot->bound_gpus == process->apertures.count)
+		process->xnack_is_safe = true;
+	if (!process->xnack_is_safe && kfd_has(KFD_SVM))
+		kfd_xnack_mode(&off);
 }
 
 static int read_topology(struct process *process)
@@ -124,7 +113,8 @@ static int read_topology(struct process *process)
 
 	err = snapshot_take(kfd_connection.info.topology_root, &process->apertures, &snapshot);
 	if (err)
-		return err == -EACCES ? -ENODEV : err;
+		return err == -ERR_ALL_GPUS_DENIED ? -ERR_NOT_OPEN : err;
+	guard_xnack(process, snapshot);
 
 	nodes = node_table_update(process->nodes, snapshot->nodes, snapshot->system.NumNodes,
 				  snapshot->numa_count);
@@ -136,9 +126,15 @@ static int read_topology(struct process *process)
 		return err;
 	}
 
-	snapshot_free(process->snapshot);
-	process->snapshot = snapshot;
+	process->snapshot = snapshot_replace(process->snapshot, snapshot);
 	return 0;
+}
+
+/* Properties that were never released stay as their holder knows them. */
+static bool can_keep_topology(const struct process *process)
+{
+	return process->acquired || (process->snapshot && snapshot_is_current(process->snapshot) &&
+				     !snapshot_may_gain_nodes(process->snapshot));
 }
 
 /* Clients of ROCm 5 allocate without acquiring, so the address space is built here. */
@@ -152,52 +148,63 @@ static int open_first(void)
 
 	err = kfd_open();
 	if (err)
-		return err == -EPROTO || err == -EPROTONOSUPPORT ? err : -ENODEV;
+		return err == -ERR_NO_VERSION || err == -ERR_OTHER_VERSION ? err : -ERR_NOT_OPEN;
 
 	err = state ? 0 : create_state();
 	if (err)
 		return err;
 
 	state->config = config;
-	/* Properties that were never released stay as their holder knows them. */
-	err = state->acquired ? fmm_attach(state->fmm, state->nodes, &state->config)
-			      : read_topology(state);
+	err = can_keep_topology(state) ? fmm_attach(state->fmm, state->nodes, &state->config)
+				       : read_topology(state);
 	if (err)
 		return err;
 
-	state->open_count = 1;
 	open_process = state;
+	open_count = 1;
 	return 0;
+}
+
+/* Adds @change to the count of opens if that is at least @least. */
+static bool recount(unsigned int least, int change)
+{
+	unsigned int count = open_count;
+
+	while (count >= least)
+		if (atomic_compare_exchange_weak(&open_count, &count, count + change))
+			return true;
+	return false;
 }
 
 int process_open(void)
 {
-	int err = -EALREADY;
+	int err;
 
-	lock_after_any_clone();
+	if (open_count && !kfd_is_inherited() && recount(1, +1))
+		return -ERR_ALREADY_OPEN;
+
+	lifecycle_enter(&fork_hooks);
 	if (kfd_is_inherited())
 		forget_parent();
-
-	if (open_process)
-		state->open_count++;
-	else
-		err = open_first();
-	process_unlock();
+	err = recount(1, +1) ? -ERR_ALREADY_OPEN : open_first();
+	lifecycle_unlock();
 	return err;
 }
 
 /* A child may balance its parent's opens, which touches nothing of the parent's. */
 int process_close(void)
 {
-	int err = 0;
+	bool was_open;
 
-	lock_after_any_clone();
-	if (!state || !state->open_count)
-		err = -ENODEV;
-	else if (!--state->open_count)
+	if (recount(2, -1))
+		return 0;
+
+	lifecycle_enter(&fork_hooks);
+	was_open = recount(1, -1);
+	if (!open_count)
 		open_process = NULL;
-	process_unlock();
-	return err;
+	lifecycle_unlock();
+	return was_open ? 0 : -ERR_NOT_OPEN;
 }
 
 static int acquire(struct process *process)
@@ -210,31 +217,50 @@ static int acquire(struct process *process)
 		return -EINVAL;
 
 	fmm_map_mmio(process->fmm);
-	process->acquired = true;
+	process->snapshot->was_lent = true;
+	process->acquired = process->snapshot;
 	return 0;
 }
 
 int process_acquire(HsaSystemProperties *system)
 {
-	struct process *process = process_lock();
+	struct process *process = process_get();
+	const struct snapshot *snapshot = process ? process->acquired : NULL;
 	int err;
 
-	if (!process)
-		return -ENODEV;
+	if (snapshot) {
+		*system = snapshot->system;
+		return 0;
+	}
 
+	process = process_lock();
+	if (!process)
+		return -ERR_NOT_OPEN;
 	err = process->acquired ? 0 : acquire(process);
 	if (!err)
 		*system = process->snapshot->system;
-	process_unlock();
+	lifecycle_unlock();
 	return err;
 }
 
 void process_release(void)
 {
-	lock_after_any_clone();
+	lifecycle_enter(&fork_hooks);
 	if (state && !kfd_is_inherited()) {
 		queues_trim(&state->queues);
-		state->acquired = false;
+		state->acquired = NULL;
 	}
-	process_unlock();
+	lifecycle_unlock();
+}
+
+int process_set_xnack(const struct process *process, int32_t *mode)
+{
+	static atomic_bool explained;
+
+	if (*mode <= 0 || process->xnack_is_safe)
+		return kfd_xnack_mode(mode);
+	if (!atomic_exchange(&explained, true))
+		log_at(LOG_MEND,
+		       "XNACK stays off, since it would crash the kernel while a GPU is left out. To mend it: give this process every GPU, or hide the others with a device cgroup");
+	return -EPERM;
 }

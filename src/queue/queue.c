@@ -110,6 +110,18 @@ static int alloc_buffers(struct fmm *fmm, struct queue *queue, const struct queu
 	return 0;
 }
 
+/* Only the pages in use cost memory. */
+static int map_slots(struct queues *queues)
+{
+	struct mapping mapping = { .size = KFD_MAX_QUEUES * sizeof(struct queue_slot),
+				   .prot = PROT_READ | PROT_WRITE };
+	int err = sys_map(&mapping, -1);
+
+	if (!err)
+		queues->slots = (void *)mapping.address;
+	return err;
+}
+
 /* The id is cleared first and set last, so queue_view() notices that it has read a mixture. */
 static void publish(struct queue_slot *slot, struct queue *queue,
 		    const struct queue_request *request, const HsaQueueResource *resource)
@@ -148,10 +160,12 @@ static int queue_start(struct queues *queues, struct queue *queue,
 		.ctl_stack_size = queue->layout.stack_size,
 		.metadata_ring_size = request->metadata_size,
 	};
-	int err = kfd_queue_create(&args);
+	int err = queues->slots ? 0 : map_slots(queues);
 	void *doorbell;
 	bool gone;
 
+	if (!err)
+		err = kfd_queue_create(&args);
 	if (err)
 		return err;
 
@@ -221,22 +235,22 @@ int queue_create(struct queues *queues, const struct queue_request *request,
 	return err;
 }
 
-static struct queue *queue_find(struct queues *queues, HSA_QUEUEID id)
+static struct queue_slot *find_slot(const struct queues *queues, HSA_QUEUEID id)
 {
-	const struct queue_slot *slot = &queues->slots[driver_id_of(id)];
+	struct queue_slot *slots = queues->slots;
 
-	return id && slot->id == id ? slot->queue : NULL;
+	return id && slots && slots[driver_id_of(id)].id == id ? &slots[driver_id_of(id)] : NULL;
 }
 
 /* Returns the live queue with the lock held, or NULL without it. */
 static struct queue *queue_lock(struct queues *queues, HSA_QUEUEID id)
 {
-	struct queue *queue;
+	const struct queue_slot *slot;
 
 	pthread_mutex_lock(&queues->lock);
-	queue = queue_find(queues, id);
-	if (queue && !queue->dying)
-		return queue;
+	slot = find_slot(queues, id);
+	if (slot && !slot->queue->dying)
+		return slot->queue;
 	pthread_mutex_unlock(&queues->lock);
 	return NULL;
 }
@@ -260,7 +274,7 @@ int queue_destroy(struct queues *queues, HSA_QUEUEID id)
 	if (gone)
 		doorbell_put(&queues->doorbells[queue->gpu->slot]);
 	/* A new queue may have taken its place already. */
-	if (gone && queue_find(queues, id))
+	if (gone && find_slot(queues, id))
 		atomic_store_explicit(&queues->slots[driver_id_of(id)].id, 0, memory_order_relaxed);
 	pthread_mutex_unlock(&queues->lock);
 
@@ -355,9 +369,9 @@ int queue_alloc_gws(struct queues *queues, HSA_QUEUEID id, uint32_t count, uint3
 
 int queue_view(const struct queues *queues, HSA_QUEUEID id, struct queue_view *view)
 {
-	const struct queue_slot *slot = &queues->slots[driver_id_of(id)];
+	const struct queue_slot *slot = find_slot(queues, id);
 
-	if (!id || slot->id != id)
+	if (!slot)
 		return -ERR_NO_SUCH_QUEUE;
 	*view = (struct queue_view){
 		.driver_id = driver_id_of(id),

@@ -8,6 +8,9 @@
 #include "os/file.h"
 #include "topology/scan.h"
 
+#define ERR_PAST_LAST_CACHE  ENOENT
+#define ERR_LOWER_CPUS_CACHE EEXIST
+
 /* One CPU's entry for one cache. */
 struct entry {
 	struct cache_survey *survey;
@@ -76,7 +79,6 @@ static bool claim(struct entry *entry, uint32_t cpu, uint32_t index, struct cach
 	return true;
 }
 
-/* -ENOENT past the CPU's last cache, -EEXIST for one that belongs under a lower CPU. */
 static int read_cache(struct cache_survey *survey, uint32_t cpu, uint32_t index,
 		      struct cache *cache)
 {
@@ -87,7 +89,7 @@ static int read_cache(struct cache_survey *survey, uint32_t cpu, uint32_t index,
 	snprintf(path, sizeof(path), "cpu%u/cache/index%u", cpu, index);
 	entry.dir = file_open_dir(survey->dir, path);
 	if (entry.dir < 0)
-		return is_shortage(entry.dir) ? entry.dir : -ENOENT;
+		return is_shortage(entry.dir) ? entry.dir : -ERR_PAST_LAST_CACHE;
 
 	is_first = claim(&entry, cpu, index, cache);
 	if (is_first)
@@ -96,7 +98,7 @@ static int read_cache(struct cache_survey *survey, uint32_t cpu, uint32_t index,
 
 	if (entry.shortage)
 		return entry.shortage;
-	return is_first ? 0 : -EEXIST;
+	return is_first ? 0 : -ERR_LOWER_CPUS_CACHE;
 }
 
 /* Appends to @caches, which has room, those of @cpu whose indexes are in the mask @indexes. */
@@ -108,7 +110,7 @@ static int read_indexes(struct cache_survey *survey, uint32_t cpu, uint32_t inde
 	for (; indexes; indexes &= indexes - 1) {
 		int err = read_cache(survey, cpu, __builtin_ctz(indexes), &caches[*count]);
 
-		if (err == -ENOENT)
+		if (err == -ERR_PAST_LAST_CACHE)
 			break;
 		if (is_shortage(err))
 			return err;
@@ -136,9 +138,9 @@ static int read_cpu(struct cache_survey *survey, uint32_t cpu, struct cache *cac
 
 	err = read_indexes(survey, cpu, all & ~covered, caches, count);
 	/* A shared cache at a new index: this CPU is of another design, so no index is covered. */
-	if (err == -EEXIST)
+	if (err == -ERR_LOWER_CPUS_CACHE)
 		err = read_indexes(survey, cpu, covered, caches, count);
-	return err == -EEXIST ? 0 : err;
+	return err == -ERR_LOWER_CPUS_CACHE ? 0 : err;
 }
 
 int cpu_caches_read(struct cache_survey *survey, uint32_t id, const struct cpuset *cpus)

@@ -31,25 +31,24 @@ static const char *find_bad_geometry(const struct node_props *props)
 	return hsa->LDSSizeInKB > MAX_LDS_KIB ? "lds_size_in_kb" : NULL;
 }
 
-static int check(struct reader *reader, uint32_t sysfs_id, const struct node_props *props,
-		 const struct node *gpu)
+static int check_identity(struct reader *reader, uint32_t sysfs_id, const struct node *gpu)
 {
-	const char *bad = find_bad_geometry(props);
-
 	for (const struct node *other = reader->snapshot->nodes; other < gpu; other++) {
 		if (other->gpu_id == gpu->gpu_id)
 			return report_damage(reader, sysfs_id, "gpu_id", "another node has this id",
 					     "node");
 		if (other->gpu_id && other->props.DrmRenderMinor == gpu->props.DrmRenderMinor)
-			bad = "drm_render_minor";
+			return report_bad_property(reader, sysfs_id, "properties",
+						   "drm_render_minor", "node");
 	}
-	return bad ? report_bad_property(reader, sysfs_id, "properties", bad, "node") : 0;
+	return 0;
 }
 
 static int open_render_node(struct reader *reader, uint32_t sysfs_id, struct node *gpu)
 {
 	unsigned int minor = gpu->props.DrmRenderMinor;
 	int err = backend->open_gpu(minor, &gpu->drm);
+	struct sources *sources = &reader->snapshot->sources;
 	enum finding_cause cause;
 	char path[32];
 
@@ -73,6 +72,8 @@ static int open_render_node(struct reader *reader, uint32_t sysfs_id, struct nod
 	default:
 		cause = FINDING_DRIVER_FAILED;
 	}
+	if (sources->closed_count < ARRAY_SIZE(sources->closed_minors))
+		sources->closed_minors[sources->closed_count++] = minor;
 	snprintf(path, sizeof(path), "/dev/dri/renderD%u", minor);
 	access_report_denial(cause, path, err);
 	return LEFT_OUT;
@@ -88,6 +89,23 @@ static int find_apertures(const struct reader *reader, uint32_t sysfs_id, struct
 	finding_report(FINDING_DRIVER_FAILED, "if the GPU is new, restart the program",
 		       "topology node %u is left out: the driver gave this process no GPU %u",
 		       sysfs_id, gpu->gpu_id);
+	return LEFT_OUT;
+}
+
+/* The driver takes the same descriptor again without complaint. */
+static int bind_address_space(struct reader *reader, uint32_t sysfs_id, const struct node *gpu)
+{
+	int err = kfd_acquire_vm(gpu->gpu_id, gpu->drm.fd);
+
+	if (!err)
+		reader->is_bound[gpu->slot] = true;
+	if (!err || is_shortage(err))
+		return err;
+
+	reader->saw_refusal = true;
+	finding_report(FINDING_DRIVER_FAILED, "sudo dmesg | grep amdgpu  # shows the cause",
+		       "topology node %u is left out: the driver gives it no address space: %s",
+		       sysfs_id, strerror(-err));
 	return LEFT_OUT;
 }
 
@@ -114,7 +132,8 @@ static int identify(const struct reader *reader, uint32_t sysfs_id, const struct
 		    struct node *gpu)
 {
 	struct chip chip = gfx_identify(gpu->props.DeviceId, props->gfx_target_version);
-	uint32_t override = overrides_choose(&reader->snapshot->overrides, gpu->id, chip.gfx);
+	uint32_t override =
+		overrides_choose(&reader->snapshot->sources.overrides, gpu->id, chip.gfx);
 	char remedy[128];
 
 	gpu->gfx = chip.gfx ? chip.gfx : override;
@@ -159,13 +178,20 @@ static void complete(struct node *gpu, const struct node_props *props)
 int gpu_admit(struct reader *reader, uint32_t sysfs_id, const struct node_props *props,
 	      struct node *gpu)
 {
-	int err = check(reader, sysfs_id, props, gpu);
+	const char *bad = find_bad_geometry(props);
+	int err = check_identity(reader, sysfs_id, gpu);
 
 	/* This comes early, so that nothing more is said of a GPU that a container hides. */
 	if (!err)
 		err = open_render_node(reader, sysfs_id, gpu);
 	if (!err)
 		err = find_apertures(reader, sysfs_id, gpu);
+	/* Even for a GPU that is then left out, since the driver sends work to all that it lists.
+	 */
+	if (!err)
+		err = bind_address_space(reader, sysfs_id, gpu);
+	if (!err && bad)
+		err = report_bad_property(reader, sysfs_id, "properties", bad, "node");
 	if (!err)
 		err = identify(reader, sysfs_id, props, gpu);
 	if (!err)

@@ -60,7 +60,7 @@ static int reject(const struct visit *visit, const char *file, int err, const ch
 	if (!err)
 		return report_bad_property(visit->reader, visit->sysfs_id, file, property, loser);
 	return report_damage(visit->reader, visit->sysfs_id, file,
-			     err == -EBADMSG ? "not a number" : strerror(-err), loser);
+			     err == -ERR_NOT_A_NUMBER ? "not a number" : strerror(-err), loser);
 }
 
 /* Where a group's reading stands. */

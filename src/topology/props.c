@@ -7,6 +7,9 @@
 #include "topology/scan.h"
 #include "util/util.h"
 
+/* Which some editors put before the text that they save. */
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* Each table is in the driver's order, which find_key() exploits but does not need. */
 struct key {
 	const char *name;
@@ -17,11 +20,8 @@ struct key {
 	bool required;
 };
 
-#define KEY(type, name, field, required)                                                   \
-	{                                                                                  \
-		name, sizeof(name) - 1, offsetof(type, field), sizeof(((type *)0)->field), \
-			required                                                           \
-	}
+#define KEY(type, name, field, required) \
+	{ name, sizeof(name) - 1, offsetof(type, field), sizeof(((type *)0)->field), required }
 
 #define NODE(name, field, required)  KEY(struct node_props, name, field, required)
 #define BANK(name, field, required)  KEY(HsaMemoryProperties, name, field, required)
@@ -193,11 +193,15 @@ static const char *parse(const char *text, const struct key *keys, size_t count,
 	uint64_t seen = 0;
 	size_t next = 0;
 
+	if (!strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+		text += strlen(BYTE_ORDER_MARK);
 	while (*text) {
-		size_t i = find_key(&text, keys, count, next);
+		size_t i;
 
+		scan_blanks(&text);
+		i = find_key(&text, keys, count, next);
 		if (i == count) {
-			text = strchrnul(text, '\n');
+			text += strcspn(text, "\r\n");
 			scan_line_end(&text);
 			continue;
 		}
@@ -258,20 +262,22 @@ void cache_add_sibling(struct cache *cache, uint32_t sibling)
 		cache->siblings[sibling / 64] |= UINT64_C(1) << sibling % 64;
 }
 
-void cache_expand(const struct cache *cache, HsaCacheProperties *props)
+void caches_expand(const struct cache *caches, uint32_t count, HsaCacheProperties *props)
 {
-	*props = (HsaCacheProperties){
-		.ProcessorIdLow = cache->processor_id_low,
-		.CacheLevel = cache->level,
-		.CacheSize = cache->size,
-		.CacheLineSize = cache->line_size,
-		.CacheLinesPerTag = cache->lines_per_tag,
-		.CacheAssociativity = cache->associativity,
-		.CacheLatency = cache->latency,
-		.CacheType = cache->type,
-	};
+	/* All at once, which is faster: most of each is an empty map of siblings. */
+	memset(props, 0, count * sizeof(*props));
 
-	for (size_t word = 0; word < ARRAY_SIZE(cache->siblings); word++)
-		for (uint64_t bits = cache->siblings[word]; bits; bits &= bits - 1)
-			props->SiblingMap[64 * word + __builtin_ctzll(bits)] = 1;
+	for (const struct cache *cache = caches; cache < caches + count; cache++, props++) {
+		props->ProcessorIdLow = cache->processor_id_low;
+		props->CacheLevel = cache->level;
+		props->CacheSize = cache->size;
+		props->CacheLineSize = cache->line_size;
+		props->CacheLinesPerTag = cache->lines_per_tag;
+		props->CacheAssociativity = cache->associativity;
+		props->CacheLatency = cache->latency;
+		props->CacheType = cache->type;
+		for (size_t word = 0; word < ARRAY_SIZE(cache->siblings); word++)
+			for (uint64_t bits = cache->siblings[word]; bits; bits &= bits - 1)
+				props->SiblingMap[64 * word + __builtin_ctzll(bits)] = 1;
+	}
 }

@@ -48,4 +48,4 @@ const char *props_parse_link(const char *text, HsaIoLinkProperties *link);
 /* Ignores a sibling that the public structure has no room for. */
 void cache_add_sibling(struct cache *cache, uint32_t sibling);
 
-void cache_expand(const struct cache *cache, HsaCacheProperties *props);
+void caches_expand(const struct cache *caches, uint32_t count, HsaCacheProperties *props);

@@ -15,7 +15,7 @@ int read_number(int dir, const char *path, uint32_t *number)
 	if (err)
 		return err;
 	scan_blanks(&at);
-	return scan_u32(&at, number) && scan_line_end(&at) ? 0 : -EBADMSG;
+	return scan_u32(&at, number) && scan_line_end(&at) ? 0 : -ERR_NOT_A_NUMBER;
 }
 
 int report_damage(struct reader *reader, uint32_t sysfs_id, const char *file, const char *fault,
@@ -26,8 +26,8 @@ int report_damage(struct reader *reader, uint32_t sysfs_id, const char *file, co
 
 	/* The driver rebuilds the whole tree when a GPU comes or goes, which is no damage. */
 	if (!read_number(reader->root, "generation_id", &generation) &&
-	    generation != snapshot->generation)
-		return -EAGAIN;
+	    generation != snapshot->sources.generation)
+		return -ERR_TOPOLOGY_CHANGED;
 
 	reader->saw_damage = true;
 	finding_report(FINDING_DAMAGED_TOPOLOGY, NULL, "%s/nodes/%u/%s: %s; the %s is left out",

@@ -9,6 +9,9 @@
 /* What a step returns for a node that it has left out and reported. The snapshot goes on. */
 #define LEFT_OUT 1
 
+#define ERR_TOPOLOGY_CHANGED EAGAIN /* while it was being read */
+#define ERR_NOT_A_NUMBER     EBADMSG
+
 struct reader {
 	struct snapshot *snapshot;
 	const struct kfd_apertures *apertures;
@@ -16,17 +19,18 @@ struct reader {
 	bool has_p2p_links;
 	bool saw_damage;
 	bool saw_denial;
+	bool is_bound[MAX_GPUS]; /* by slot */
+	bool saw_refusal;	 /* of an address space */
 	/* The file last read. The longest is a list of every other one of 8,192 CPUs. */
 	char text[32 * KIB];
 };
 
-/* Reads a file that holds one decimal. -EBADMSG if it holds anything else. */
+/* Reads a file that holds one decimal. -ERR_NOT_A_NUMBER if it holds anything else. */
 int read_number(int dir, const char *path, uint32_t *number);
 
 /*
  * Reports that @file, in the directory of the driver's node @sysfs_id, has @fault and so costs us
- * the
- * @loser, a "node" or a "link". Returns LEFT_OUT, or -EAGAIN if the topology is being changed.
+ * the @loser, a "node" or a "link". Returns LEFT_OUT or -ERR_TOPOLOGY_CHANGED.
  */
 int report_damage(struct reader *reader, uint32_t sysfs_id, const char *file, const char *fault,
 		  const char *loser);

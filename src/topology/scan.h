@@ -21,15 +21,18 @@ static inline bool scan_char(const char **text, char wanted)
 
 static inline void scan_blanks(const char **text)
 {
-	while (**text == ' ' || **text == '\t' || **text == '\r')
+	while (**text == ' ' || **text == '\t')
 		(*text)++;
 }
 
-/* Consumes the end of a line, or finds the end of the string. */
+/* Consumes the end of a line, be it LF, CRLF or CR, or finds the end of the string. */
 static inline bool scan_line_end(const char **text)
 {
+	bool had_return;
+
 	scan_blanks(text);
-	return !**text || scan_char(text, '\n');
+	had_return = scan_char(text, '\r');
+	return scan_char(text, '\n') || had_return || !**text;
 }
 
 /* Consumes a decimal number, which must not exceed @max. */

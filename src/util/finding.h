@@ -5,6 +5,7 @@
 enum finding_cause {
 	/* Normal on many machines, so logged only from HSAKMT_DEBUG_LEVEL=6. */
 	FINDING_NO_DRIVER,	/* there is no /dev/kfd */
+	FINDING_NO_GPU,		/* and for that reason the driver does not open */
 	FINDING_HIDDEN_GPU,	/* a device cgroup denies it */
 	FINDING_NO_RENDER_NODE, /* as in a container that was not given it */
 

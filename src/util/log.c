@@ -4,20 +4,29 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+#include "util/cancel.h"
 
 atomic_uint log_threshold = LOG_MEND;
 
+#define PREFIX "hsakmt: "
+
 void log_line(const char *format, ...)
 {
+	NO_CANCELLATION;
 	int saved_errno = errno;
-	char text[1024];
+	char line[1024] = PREFIX;
+	size_t length;
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(text, sizeof(text), format, args);
+	vsnprintf(line + strlen(PREFIX), sizeof(line) - strlen(PREFIX), format, args);
 	va_end(args);
+	length = strlen(line);
+	line[length++] = '\n';
 
-	/* In one call, so that the lines of different threads stay whole. */
-	fprintf(stderr, "hsakmt: %s\n", text);
+	/* One call keeps threads' lines whole. fprintf() would put another 8 KiB on the stack. */
+	fwrite(line, 1, length, stderr);
 	errno = saved_errno;
 }

@@ -382,7 +382,7 @@ START_TEST(failed_snapshot_leaves_queues_running)
 		ck_assert_ptr_null(data);
 		ck_assert_uint_eq(sim_debug_state().suspended_queues, 0);
 	}
-	ck_assert_uint_gt(nth, 4);
+	ck_assert_uint_gt(nth, 3);
 	ck_assert_uint_eq(sim_debug_state().suspended_queues, 1);
 	free(data);
 }

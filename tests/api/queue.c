@@ -145,6 +145,9 @@ START_TEST(a_refused_queue_leaves_the_resource_alone)
 	assert_status(hsaKmtCreateQueue(ring.node, HSA_QUEUE_COMPUTE, 100, 0, ring.packets, PAGE,
 					NULL, &resource),
 		      NO_MEMORY);
+	sim_fail(SIM_IOCTL, AMDKFD_IOC_CREATE_QUEUE, 1, ENOMEM);
+	assert_status(try_queue(&ring, HSA_QUEUE_COMPUTE, NULL, &(HsaQueueResource){ 0 }),
+		      NO_MEMORY);
 
 	ck_assert_mem_eq(&resource, &pristine, sizeof(resource));
 	assert_no_leak(before);

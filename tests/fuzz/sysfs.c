@@ -103,6 +103,11 @@ static int open_gpu(unsigned int render_minor, struct drm_gpu *gpu)
 	return results[render_minor % ARRAY_SIZE(results)];
 }
 
+int kfd_acquire_vm(uint32_t gpu_id, int drm_fd)
+{
+	return gpu_id == 3 ? -EBUSY : 0;
+}
+
 const struct backend *backend = &(const struct backend){ .open_gpu = open_gpu };
 
 /* What the rest of the library, and its clients, take for granted. */
@@ -136,7 +141,7 @@ static void check_node(const struct snapshot *snapshot, uint32_t id)
 		assert(details->links[i].NodeFrom == id &&
 		       details->links[i].NodeTo < snapshot->system.NumNodes);
 	for (uint32_t i = 0; i < props->NumCaches; i++)
-		cache_expand(&details->caches[i], &cache);
+		caches_expand(&details->caches[i], 1, &cache);
 	if (node->gpu_id)
 		check_gpu(snapshot, node);
 }

@@ -244,6 +244,14 @@ START_TEST(a_child_gets_models_of_its_own)
 }
 END_TEST
 
+START_TEST(a_model_may_fork_as_it_starts)
+{
+	model->forks = true;
+	start_model();
+	mapped_page(GPU, FLAGS(.NonPaged = 1));
+}
+END_TEST
+
 START_TEST(what_a_model_cannot_do_gives_a_status)
 {
 	_Alignas(PAGE) char outside[PAGE];
@@ -263,7 +271,7 @@ START_TEST(what_a_model_cannot_do_gives_a_status)
 		      ERROR);
 	model->refuse_queues = true;
 	assert_status(hsaKmtCreateQueue(GPU, HSA_QUEUE_SDMA, 100, 0, ring, PAGE, NULL, &queue),
-		      ERROR);
+		      NO_MEMORY);
 }
 END_TEST
 
@@ -393,6 +401,7 @@ Suite *test_suite(void)
 	tcase_add_test(ours, an_aql_ring_appears_twice);
 	tcase_add_test(ours, reopening_keeps_the_model);
 	tcase_add_test(ours, a_child_gets_models_of_its_own);
+	tcase_add_test(ours, a_model_may_fork_as_it_starts);
 	tcase_add_test(ours, what_a_model_cannot_do_gives_a_status);
 	tcase_add_test(ours, events_follow_the_drivers_rules);
 	add_table_test(ours, a_bad_variable_is_named_and_can_be_mended, bad_variables);

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define EXPORT __attribute__((visibility("default")))
@@ -77,11 +78,23 @@ static void *run_queue(void *arg)
 	return NULL;
 }
 
+static bool run_helper(void)
+{
+	pid_t child = fork();
+	int status = -1;
+
+	if (!child)
+		_exit(0);
+	return waitpid(child, &status, 0) == child && !status;
+}
+
 static hsakmt_model_t *create(void)
 {
 	struct hsakmt_model *device;
 
 	if (sample_model.refuse_devices)
+		return NULL;
+	if (sample_model.forks && !run_helper())
 		return NULL;
 	device = calloc(1, sizeof(*device));
 	if (device)

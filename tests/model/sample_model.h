@@ -16,4 +16,5 @@ struct sample_model {
 	struct hsakmt_model_functions functions;
 	atomic_int devices, queues, buffers;
 	atomic_bool refuse_devices, refuse_queues;
+	atomic_bool forks; /* as it creates a device, like one that runs a helper program */
 };

@@ -2,16 +2,22 @@
 add_library(robustness OBJECT arguments.c calls.c footprint.c heap.c trial.c world.c)
 target_link_libraries(robustness PUBLIC harness ${CMAKE_DL_LIBS})
 
-foreach(name fork lifetime misuse sweep)
+foreach(name cancel fork lifetime misuse sweep)
 	add_executable(robustness-${name} ${name}.c)
 	target_link_libraries(robustness-${name} PRIVATE robustness)
 	# Two of them have one thread and fork thousands of times, which is slow under ThreadSanitizer.
-	if(NOT (HSAKMT_SANITIZE MATCHES thread AND name MATCHES "misuse|sweep"))
+	if(NOT name STREQUAL cancel AND NOT (HSAKMT_SANITIZE MATCHES thread AND name MATCHES "misuse|sweep"))
 		add_test(NAME robustness-${name} COMMAND robustness-${name})
 	endif()
 endforeach()
 target_compile_definitions(robustness-misuse PRIVATE
 	PUBLIC_HEADER="${PROJECT_SOURCE_DIR}/include/hsakmt/hsakmt.h")
+
+# It stands between the library and the simulator, where a sanitizer's larger frames would be too.
+if(NOT HSAKMT_SANITIZE)
+	add_executable(robustness-stack stack.c)
+	target_link_libraries(robustness-stack PRIVATE robustness)
+endif()
 
 # Not linked to the library, which it loads and unloads.
 add_executable(robustness-reload reload.c)

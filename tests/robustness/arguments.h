@@ -57,6 +57,12 @@ uint64_t choose(const char *argument, uint64_t good, bool tolerable, const uint6
 #define SAMPLER_ID     REFUSE("sampler", world.sampler, BAD_IDS(world.stale_sampler))
 #define DMABUF_FD      REFUSE("descriptor", world.dmabuf, 2, 999, UINT64_MAX)
 
+#define GPU_ID REFUSE("gpu_id", world.gpu_id, 0, GPU_NODE, UINT32_MAX)
+#define DEVICE ((HsaAMDGPUDeviceHandle)REFUSE("device", world.device, 0, 8, (uintptr_t)&world))
+#define BUFFER_HANDLE                                          \
+	((HsaMemoryObjectHandle)REFUSE("buffer", world.buffer, \
+				       BAD_IDS((uintptr_t)world.stale_buffer), (uintptr_t)&world))
+
 #define BAD_EVENTS \
 	8, (uintptr_t)&world, (uintptr_t)world.events[0] + 4, (uintptr_t)world.stale_event
 #define EVENT	      ((HsaEvent *)REFUSE("event", world.events[0], 0, BAD_EVENTS))

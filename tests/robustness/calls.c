@@ -5,7 +5,7 @@
 
 #include "robustness/trial.h"
 
-struct call calls[160];
+struct call calls[192];
 size_t call_count;
 
 HSAKMT_STATUS call_make(const struct call *call, unsigned int wanted)
@@ -44,6 +44,7 @@ static union {
 	HsaGraphicsResourceInfo import;
 	HsaQueueInfo queue;
 	HsaPmcTraceRoot trace;
+	HsaHandleImportResult handle;
 	HsaEvent *event;
 	void *memory;
 	int fd;
@@ -54,6 +55,8 @@ static HSAuint32 narrow, entry_size;
 static bool flag;
 
 #define OUT POINTER(&out)
+
+#define GONE .status = HSAKMT_STATUS_NOT_SUPPORTED
 
 static void free_memory(void)
 {
@@ -113,6 +116,8 @@ CALL(GetNodeMemoryProperties, (NODE, COUNT(8), OUT));
 CALL(GetNodeCacheProperties, (NODE, ANY(0), COUNT(1), OUT));
 CALL(GetNodeIoLinkProperties, (NODE, COUNT(1), OUT));
 CALL(GetClockCounters, (NODE, OUT));
+CALL(GetClockCountersPrecise, (NODE, OUT));
+CALL(GetNodeWallclockFrequency, (NODE, OUT));
 CALL(GetAMDGPUDeviceHandle, (GPU, OUT));
 CALL(GetTileConfig, (GPU, POINTER(&(HsaGpuTileConfig){ 0 })));
 CALL(OpenSMI, (GPU, OUT), .undo = close_fd);
@@ -197,6 +202,64 @@ CALL(MapGraphicHandle, (GPU, KIND(0), KIND(0), COUNT(0), SIZE(PAGE), OUT), RETIR
 CALL(ProcessVMRead, (KIND(1), OUT, COUNT(1), OUT, COUNT(1), POINTER(&wide)), RETIRED);
 CALL(ProcessVMWrite, (KIND(1), OUT, COUNT(1), OUT, COUNT(1), POINTER(&wide)), RETIRED);
 
+/* Buffers that the caller places */
+
+#define HANDLE_TYPE                                                          \
+	REFUSE("type", HSA_EXTERNAL_HANDLE_DMA_BUF, HSA_EXTERNAL_HANDLE_KMS, \
+	       HSA_EXTERNAL_HANDLE_FABRIC, INT32_MAX)
+#define PLACE	    REFUSE("address", world.place, 1, 1ULL << 63, -PAGE)
+#define WITH_BUFFER (VRAM | DMABUF | BUFFER)
+
+static void free_handle(void)
+{
+	hsaKmtMemHandleFree(out.handle.buf_handle);
+}
+
+static void unplace_buffer(void)
+{
+	hsaKmtMemoryVaUnmap(world.buffer, 0, BUFFER_SIZE, (uintptr_t)world.place, GPU_NODE);
+}
+
+CALL(GetAmdGPUDeviceFd, (DEVICE, OUT));
+CALL(HandleImport,
+     (POINTER((&(HsaHandleImportDesc){ .device_handle = DEVICE,
+				       .type = HANDLE_TYPE,
+				       .dmabuf_fd = DMABUF_FD,
+				       .metadata = 7 })),
+      OUT, ANY_POINTER((&(HsaHandleImportFlags){ { .IPCHandle = 1, .UpdateMetadata = 1 } }))),
+     .needs = VRAM | DMABUF, .undo = free_handle);
+CALL(HandleExport,
+     (POINTER((&(HsaHandleExportDesc){ DEVICE, HANDLE_TYPE, BUFFER_HANDLE, ANY(BUFFER_SIZE) })),
+      OUT, NULL),
+     .needs = WITH_BUFFER, .undo = close_fd);
+CALL(MemoryVaMap,
+     (BUFFER_HANDLE, REFUSE("offset", 0, 1, HUGE_SIZES), SIZE(BUFFER_SIZE), PLACE,
+      KIND(HSA_MEMORY_ACCESS_RW), GPU),
+     .needs = WITH_BUFFER, .undo = unplace_buffer, .once = true);
+CALL(MemoryVaUnmap, (BUFFER_HANDLE, ANY(0), ANY(BUFFER_SIZE), PLACE, GPU),
+     .needs = WITH_BUFFER | PLACED, .once = true);
+CALL(MemoryCpuMap, (BUFFER_HANDLE, OUT), .needs = WITH_BUFFER);
+CALL(MemoryGetCpuAddr, (DEVICE, BUFFER_HANDLE, OUT), .needs = WITH_BUFFER);
+CALL(MemHandleFree, (BUFFER_HANDLE), .needs = WITH_BUFFER | PLACED, .once = true);
+CALL(MemHandleFreePreserveMetadata, (BUFFER_HANDLE), .needs = WITH_BUFFER, .once = true);
+
+CALL(AisReadWriteFile,
+     (ADDRESS(world.memory), REFUSE("size", PAGE, 2 * BUFFER_SIZE, HUGE_SIZES),
+      REFUSE("descriptor", world.file, 999, -1), ANY(0), KIND(HSA_AIS_READ), ANY_POINTER(&wide),
+      ANY_POINTER(&narrow)),
+     .needs = VRAM | DATA_FILE, GONE);
+
+/* What no released driver can do */
+
+#define SEMAPHORE ((HSA_EXTERNAL_SEMAPHORE_HANDLE){ ANY(1) })
+
+CALL(SetSigbusDelay, (GPU, ANY(0)), GONE);
+CALL(SetPersistingCacheSize, (GPU, ANY(0)), GONE);
+CALL(ImportExternalSemaphore, (GPU, OUT, KIND(0), OUT), GONE);
+CALL(DestroyExternalSemaphore, (SEMAPHORE), GONE);
+CALL(QueueSignalExternalSemaphore, (QUEUE_ID, SEMAPHORE, ANY(1)), GONE);
+CALL(QueueWaitExternalSemaphore, (QUEUE_ID, SEMAPHORE, ANY(1)), GONE);
+
 /* Events */
 
 CALL(CreateEvent,
@@ -231,6 +294,13 @@ CALL(CreateQueueExt,
      (GPU, KIND(HSA_QUEUE_SDMA_BY_ENG_ID), PERCENTAGE, PRIORITY, KIND(1), ADDRESS(world.ring),
       RING_SIZE, NULL, POINTER(&world.resource)),
      .needs = RING, .undo = destroy_queue);
+CALL(CreateQueueV2,
+     (GPU, KIND(HSA_QUEUE_COMPUTE_AQL), PERCENTAGE, PRIORITY, ANY(0), ADDRESS(world.ring),
+      RING_SIZE, REFUSE("metadata size", 0, 1, 3 * PAGE, 4 * GIB, HUGE_SIZES), NULL,
+      POINTER(&world.resource)),
+     .needs = RING, .undo = destroy_queue);
+CALL(GetKernelQueueId, (QUEUE_ID, OUT), .needs = QUEUE);
+CALL(QueueRingDoorbell, (QUEUE_ID, ANY(0)), .needs = QUEUE);
 CALL(UpdateQueue, (QUEUE_ID, PERCENTAGE, PRIORITY, ANY_ADDRESS(world.ring), RING_SIZE, NULL),
      .needs = QUEUE);
 CALL(DestroyQueue, (QUEUE_ID), .needs = QUEUE, .once = true);
@@ -241,8 +311,6 @@ CALL(SetTrapHandler, (GPU, ANY_ADDRESS(world.ring), ANY(PAGE), ANY_ADDRESS(0), A
      .needs = RING);
 
 /* Debugging */
-
-#define GONE .status = HSAKMT_STATUS_NOT_SUPPORTED
 
 static struct kfd_ioctl_dbg_trap_args *suspension(void)
 {
@@ -261,6 +329,8 @@ CALL(CheckRuntimeDebugSupport, (), .needs = UNACQUIRED);
 CALL(RuntimeEnable, (ANY_ADDRESS(0), false), .needs = UNACQUIRED, .once = true);
 CALL(RuntimeDisable, (), .needs = RUNTIME);
 CALL(GetRuntimeCapabilities, (OUT), .needs = RUNTIME);
+CALL(GetCoreRuntimeInfo, (OUT), .needs = RUNTIME);
+CALL(GetCoreDeviceInfo, (GPU_ID, OUT));
 CALL(DbgEnable, (OUT, POINTER(&narrow)), .needs = RUNTIME, .undo = free_block, .once = true);
 CALL(DbgDisable, (), .needs = RUNTIME | DEBUGGER, .once = true);
 CALL(DbgGetDeviceData, (OUT, POINTER(&narrow), POINTER(&entry_size)), .needs = RUNTIME | DEBUGGER,

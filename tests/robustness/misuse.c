@@ -9,7 +9,7 @@
 #include "robustness/trial.h"
 #include "tree.h"
 
-#define FUNCTION_COUNT 92
+#define FUNCTION_COUNT 115
 
 static const struct host full_host = { FULL_HOST };
 static const struct call *call;
@@ -18,7 +18,7 @@ static const struct call *call;
 static struct series {
 	unsigned int count;
 	bool tolerable[128];
-} * series;
+} *series;
 static unsigned int current;
 
 static void describe(const char *occasion)

@@ -14,7 +14,7 @@
 static struct report {
 	char subject[256];
 	char failure[256];
-} * report;
+} *report;
 static unsigned int trials, failures;
 
 void *trial_share(size_t size)
@@ -42,6 +42,12 @@ void trial_describe(const char *format, ...)
 	va_start(args, format);
 	vsnprintf(report->subject, sizeof(report->subject), format, args);
 	va_end(args);
+}
+
+void trial_log_everything(void)
+{
+	setenv("HSAKMT_DEBUG_LEVEL", "7", 1);
+	capture_stderr();
 }
 
 void trial_fail(const char *format, ...)

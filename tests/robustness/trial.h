@@ -19,6 +19,9 @@ void *trial_share(size_t size);
 /* Says what is being tried, for the report if it fails. */
 __attribute__((format(printf, 1, 2))) void trial_describe(const char *format, ...);
 
+/* Has the library print all that it can, to nowhere. Call it in a trial, before the open. */
+void trial_log_everything(void);
+
 /* Ends a trial as a failure. */
 __attribute__((format(printf, 1, 2), noreturn)) void trial_fail(const char *format, ...);
 

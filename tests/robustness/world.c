@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "robustness/world.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "robustness/trial.h"
 
 /* The block of counters that every GPU has. */
@@ -44,6 +47,33 @@ static void build_memory(unsigned int needs)
 		hsaKmtMapMemoryToGPU(world.memory, BUFFER_SIZE, NULL);
 	if (needs & SHARED)
 		hsaKmtShareMemory(world.memory, BUFFER_SIZE, &world.shared);
+}
+
+static HsaMemoryObjectHandle import_buffer(int dmabuf)
+{
+	HsaHandleImportDesc description = { .device_handle = world.device,
+					    .type = HSA_EXTERNAL_HANDLE_DMA_BUF,
+					    .dmabuf_fd = dmabuf };
+	HsaHandleImportResult result = { 0 };
+
+	hsaKmtHandleImport(&description, &result, NULL);
+	return result.buf_handle;
+}
+
+static void build_buffer(unsigned int needs)
+{
+	HSAuint64 offset;
+	int other = -1;
+
+	world.place = memory_with(BUFFER_SIZE, FLAGS(.OnlyAddress = 1), false);
+	world.buffer = import_buffer(world.dmabuf);
+	if (needs & PLACED)
+		hsaKmtMemoryVaMap(world.buffer, 0, BUFFER_SIZE, (uintptr_t)world.place,
+				  HSA_MEMORY_ACCESS_RW, GPU_NODE);
+
+	hsaKmtExportDMABufHandle(memory_with(PAGE, pinned, false), PAGE, &other, &offset);
+	world.stale_buffer = import_buffer(other);
+	hsaKmtMemHandleFree(world.stale_buffer);
 }
 
 static HSA_QUEUEID stopped_queue(void)
@@ -111,6 +141,7 @@ static void build_tools(unsigned int needs)
 void world_build(unsigned int needs)
 {
 	HsaSystemProperties system;
+	HsaNodeProperties props;
 
 	world = (struct world){
 		.pages = user_pages(BUFFER_SIZE),
@@ -126,9 +157,18 @@ void world_build(unsigned int needs)
 	if (hsaKmtOpenKFD() || (!(needs & UNACQUIRED) && hsaKmtAcquireSystemProperties(&system)))
 		trial_fail("the library does not start");
 
+	if (!hsaKmtGetNodeProperties(GPU_NODE, &props))
+		world.gpu_id = props.KFDGpuID;
+	hsaKmtGetAMDGPUDeviceHandle(GPU_NODE, &world.device);
 	if (needs & RUNTIME)
 		hsaKmtRuntimeEnable(NULL, false);
 	build_memory(needs);
+	if (needs & BUFFER)
+		build_buffer(needs);
+	if (needs & DATA_FILE) {
+		world.file = memfd_create("data", MFD_CLOEXEC);
+		ck_assert_int_eq(ftruncate(world.file, BUFFER_SIZE), 0);
+	}
 	build_work(needs);
 	build_tools(needs);
 

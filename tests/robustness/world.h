@@ -29,6 +29,9 @@ enum need {
 	SAMPLER = 1 << 16,
 	SAMPLING = 1 << 17,
 	IMPORTED = 1 << 18, /* world.memory becomes the import of its dmabuf */
+	BUFFER = 1 << 19,   /* that dmabuf, imported as a handle */
+	PLACED = 1 << 20,   /* that handle, at world.place */
+	DATA_FILE = 1 << 21,
 };
 
 /* Each stale handle was valid once. */
@@ -36,6 +39,11 @@ struct world {
 	void *pages; /* BUFFER_SIZE bytes that the library does not know */
 	void *memory, *stale_memory;
 	int dmabuf;
+	uint32_t gpu_id;
+	HsaAMDGPUDeviceHandle device;
+	HsaMemoryObjectHandle buffer, stale_buffer;
+	void *place; /* BUFFER_SIZE of addresses without memory */
+	int file;
 	HsaSharedMemoryHandle shared;
 	void *ring;
 	HsaQueueResource resource; /* with pointers for an AQL queue */

@@ -29,6 +29,7 @@ static const struct cause {
 	bool harmless; /* it never costs a GPU */
 } causes[] = {
 	[FINDING_NO_DRIVER] = { "no-driver", CHECK_DRIVER, false },
+	[FINDING_NO_GPU] = { "no-gpu", CHECK_GPUS, false },
 	[FINDING_HIDDEN_GPU] = { "hidden-gpu", CHECK_CONTAINER, false },
 	[FINDING_NO_RENDER_NODE] = { "no-render-node", CHECK_RENDER_NODES, false },
 	[FINDING_KFD_DENIED] = { "no-permission", CHECK_KFD, false },
