@@ -6,7 +6,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "os/thread.h"
+#include "os/clock.h"
 #include "util/util.h"
 
 #define DESCRIPTOR_FLAGS (SOCK_CLOEXEC | SOCK_NONBLOCK)
@@ -136,14 +136,15 @@ int socket_receive(int socket, void *message, size_t size, int *fd)
 	return passed < 0 && header.msg_flags & MSG_CTRUNC ? -EMFILE : 0;
 }
 
-int socket_wait(struct pollfd *sockets, unsigned int count, int64_t deadline)
+int socket_wait(struct pollfd *sockets, unsigned int count, uint64_t deadline)
 {
 	int ready;
 
 	do {
-		int64_t left = deadline - thread_now();
+		uint64_t now = clock_now_ns();
+		int left = now < deadline ? howmany(deadline - now, NS_PER_MS) : 0;
 
-		ready = poll(sockets, count, deadline == SOCKET_FOREVER ? -1 : MAX(left, 0));
+		ready = poll(sockets, count, deadline == SOCKET_FOREVER ? -1 : left);
 	} while (ready < 0 && errno == EINTR);
 
 	if (ready < 0)

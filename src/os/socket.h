@@ -32,7 +32,7 @@ int socket_send(int socket, const void *message, size_t size, int fd);
  */
 int socket_receive(int socket, void *message, size_t size, int *fd);
 
-/* Polls until @deadline, in the time of thread_now(). -ETIMEDOUT if nothing happened by then. */
-int socket_wait(struct pollfd *sockets, unsigned int count, int64_t deadline);
+#define SOCKET_FOREVER UINT64_MAX
 
-#define SOCKET_FOREVER INT64_MAX
+/* Polls until @deadline, in the time of clock_now_ns(). -ETIMEDOUT if nothing happened by then. */
+int socket_wait(struct pollfd *sockets, unsigned int count, uint64_t deadline);

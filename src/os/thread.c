@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <time.h>
 
 int thread_start(pthread_t *thread, void *(*run)(void *))
 {
@@ -30,15 +29,7 @@ void thread_keep_code_loaded(void)
 		dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
-int64_t thread_now(void)
+void thread_sleep(int milliseconds)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * INT64_C(1000) + now.tv_nsec / 1000000;
-}
-
-void thread_sleep(int duration)
-{
-	poll(NULL, 0, duration);
+	poll(NULL, 0, milliseconds);
 }

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* A thread of the library's own, and the time. */
+/* A thread of the library's own. */
 #pragma once
 
 #include <pthread.h>
-#include <stdint.h>
 
 /* The thread blocks every signal, so that none of the host's goes to it. Returns 0 or -errno. */
 int thread_start(pthread_t *thread, void *(*run)(void *));
@@ -14,6 +13,4 @@ int thread_start(pthread_t *thread, void *(*run)(void *));
  */
 void thread_keep_code_loaded(void);
 
-/* Both in milliseconds. */
-int64_t thread_now(void);
-void thread_sleep(int duration);
+void thread_sleep(int milliseconds);

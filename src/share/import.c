@@ -3,6 +3,7 @@
 #include "share/import.h"
 
 #include "kfd/kfd.h"
+#include "os/clock.h"
 #include "os/socket.h"
 #include "os/thread.h"
 #include "share/lock.h"
@@ -10,7 +11,7 @@
 #include "util/cancel.h"
 #include "util/util.h"
 
-#define TIME_LIMIT_MS  10000
+#define TIME_LIMIT     (10000 * NS_PER_MS)
 #define RETRY_PAUSE_MS 1
 #define MAX_ERRNO      4095
 
@@ -18,7 +19,7 @@ struct request {
 	const struct share_ticket *ticket;
 	share_use_fn *use;
 	void *context;
-	int64_t deadline;
+	uint64_t deadline;
 	int socket;
 	struct request *next;
 };
@@ -98,7 +99,7 @@ static int ask_once(struct request *request)
 int share_fetch(const struct share_ticket *ticket, share_use_fn *use, void *context)
 {
 	NO_CANCELLATION;
-	struct request request = { ticket, use, context, .deadline = thread_now() + TIME_LIMIT_MS };
+	struct request request = { ticket, use, context, .deadline = clock_now_ns() + TIME_LIMIT };
 	int err;
 
 	/* The driver would say the same, but after a raw clone() the lock may be held for good. */
@@ -107,7 +108,7 @@ int share_fetch(const struct share_ticket *ticket, share_use_fn *use, void *cont
 
 	/* An exporter that hangs up may be crowded. If it has gone, the next attempt finds out. */
 	while ((err = ask_once(&request)) == -EAGAIN || err == -ECONNRESET) {
-		if (thread_now() >= request.deadline)
+		if (clock_now_ns() >= request.deadline)
 			return -ETIMEDOUT;
 		thread_sleep(RETRY_PAUSE_MS);
 	}

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "kfd/memory.h"
+#include "os/clock.h"
 #include "os/random.h"
 #include "os/socket.h"
 #include "os/thread.h"
@@ -20,14 +21,14 @@
 
 /* A peer that is dropped for either limit connects again, if it is an importer. */
 #define MAX_SILENT_PEERS 16
-#define SILENCE_LIMIT_MS 1000
+#define SILENCE_LIMIT	 (1000 * NS_PER_MS)
 
 #define SHORTAGE_PAUSE_MS 10
 #define NAME_TRIES	  8
 
 struct peer {
 	int socket;
-	int64_t deadline;
+	uint64_t deadline;
 };
 
 static struct server {
@@ -91,8 +92,7 @@ static int admit_peer(void)
 	}
 	if (server.peer_count == MAX_SILENT_PEERS)
 		drop_peer(0);
-	server.peers[server.peer_count++] =
-		(struct peer){ socket, thread_now() + SILENCE_LIMIT_MS };
+	server.peers[server.peer_count++] = (struct peer){ socket, clock_now_ns() + SILENCE_LIMIT };
 	return 0;
 }
 
@@ -112,7 +112,7 @@ static int serve_once(void)
 	pthread_mutex_lock(&share_lock);
 	while (count--)
 		if (polled[1 + count].revents ? answer(server.peers[count].socket)
-					      : server.peers[count].deadline <= thread_now())
+					      : server.peers[count].deadline <= clock_now_ns())
 			drop_peer(count);
 	if (polled[0].revents)
 		err = admit_peer();
