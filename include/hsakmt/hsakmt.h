@@ -408,10 +408,12 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterGraphicsHandleToNodesExt(
 
 /*
  * Makes a handle by which another process can import the allocation that starts at @MemoryAddress.
- * The handle is plain bytes, and works for as long as the buffer exists.
+ * The handle is plain bytes, and works until the buffer is freed. On a mainline driver, a thread of
+ * the library serves it, to processes of the same user in the same network namespace.
  *
  *   INVALID_PARAMETER  no buffer of at least this size starts there
- *   NOT_SUPPORTED      a mainline driver; export a dma-buf instead
+ *   NOT_SUPPORTED      paged memory, or a mainline driver before interface 1.12
+ *   OUT_OF_RESOURCES   the process has no descriptor to spare
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtShareMemory(void *MemoryAddress, HSAuint64 SizeInBytes,
 					  HsaSharedMemoryHandle *SharedMemoryHandle);
@@ -421,8 +423,11 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtShareMemory(void *MemoryAddress, HSAuint64 SizeInB
  * in this process.
  *
  *   INVALID_PARAMETER  the handle is malformed
- *   NOT_SUPPORTED      a mainline driver
- *   ERROR              the buffer no longer exists
+ *   INVALID_HANDLE     the buffer or its exporter is gone (ERROR on AMD's out-of-tree driver)
+ *   NOT_SUPPORTED      the handle was made for another driver
+ *   WAIT_TIMEOUT       the exporter did not answer within 10 seconds
+ *   OUT_OF_RESOURCES   either process has no descriptor to spare
+ *   ERROR              the exporter is another user, or the buffer's GPU is hidden here
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterSharedHandle(const HsaSharedMemoryHandle *SharedMemoryHandle,
 						   void **MemoryAddress, HSAuint64 *SizeInBytes);
