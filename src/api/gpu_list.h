@@ -4,6 +4,6 @@
 #include "api/api.h"
 #include "api/arguments.h"
 
-/* Looks up @count node ids, dropping repeats. No array and no count make an empty list. */
+/* Looks up @count node ids, dropping repeats. No array and no count make an empty set. */
 HSAKMT_STATUS api_gpu_list(struct process *process, HSAuint64 count, const HSAuint32 *node_ids,
-			   struct gpu_list *list);
+			   gpu_set *gpus);

@@ -2,7 +2,8 @@
 /* Registering memory, and mapping it on GPUs. */
 #include "api/gpu_list.h"
 
-static const struct gpu_list default_gpus;
+#define DEFAULT_GPUS 0
+
 static const HsaMemFlags coarse_grained = { .ui32.CoarseGrain = 1 };
 
 static bool has_dgpu(struct process *process)
@@ -13,7 +14,7 @@ static bool has_dgpu(struct process *process)
 }
 
 static HSAKMT_STATUS register_memory(struct process *process, void *address, HSAuint64 size,
-				     HsaMemFlags flags, const struct gpu_list *gpus)
+				     HsaMemFlags flags, gpu_set gpus)
 {
 	int err;
 
@@ -21,9 +22,9 @@ static HSAKMT_STATUS register_memory(struct process *process, void *address, HSA
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 
 	err = fmm_register(process->fmm, address, size, flags, gpus);
-	if (err == -EALREADY)
+	if (err == -ERR_OTHER_GPUS)
 		return HSAKMT_STATUS_MEMORY_ALREADY_REGISTERED;
-	return err == -EEXIST ? HSAKMT_STATUS_INVALID_HANDLE : status_or_error(err);
+	return err == -ERR_OWN_MEMORY ? HSAKMT_STATUS_INVALID_HANDLE : status_or_error(err);
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemory(void *MemoryAddress, HSAuint64 MemorySizeInBytes)
@@ -36,7 +37,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemory(void *MemoryAddress, HSAuint64 Memo
 	if (!has_dgpu(process))
 		return reply(HSAKMT_STATUS_SUCCESS);
 	return reply(register_memory(process, MemoryAddress, MemorySizeInBytes, coarse_grained,
-				     &default_gpus));
+				     DEFAULT_GPUS));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemoryToNodes(void *MemoryAddress,
@@ -44,7 +45,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemoryToNodes(void *MemoryAddress,
 						    HSAuint64 NumberOfNodes, HSAuint32 *NodeArray)
 {
 	struct process *process = process_get();
-	struct gpu_list gpus;
+	gpu_set gpus;
 	HSAKMT_STATUS status;
 
 	if (!process)
@@ -58,7 +59,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemoryToNodes(void *MemoryAddress,
 	if (status)
 		return reply(status);
 	return reply(
-		register_memory(process, MemoryAddress, MemorySizeInBytes, coarse_grained, &gpus));
+		register_memory(process, MemoryAddress, MemorySizeInBytes, coarse_grained, gpus));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemoryWithFlags(void *MemoryAddress,
@@ -72,8 +73,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemoryWithFlags(void *MemoryAddress,
 		return reply(status);
 	if (!has_dgpu(process))
 		return reply(HSAKMT_STATUS_NOT_SUPPORTED);
-	return reply(register_memory(process, MemoryAddress, MemorySizeInBytes, MemFlags,
-				     &default_gpus));
+	return reply(
+		register_memory(process, MemoryAddress, MemorySizeInBytes, MemFlags, DEFAULT_GPUS));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtDeregisterMemory(void *MemoryAddress)
@@ -85,11 +86,12 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtDeregisterMemory(void *MemoryAddress)
 		return reply(STATUS_NOT_OPEN);
 
 	err = fmm_deregister(process->fmm, MemoryAddress);
-	return reply(err == -ENOENT ? HSAKMT_STATUS_MEMORY_NOT_REGISTERED : status_or_error(err));
+	return reply(err == -ERR_UNKNOWN_ADDRESS ? HSAKMT_STATUS_MEMORY_NOT_REGISTERED
+						 : status_or_error(err));
 }
 
-static HSAKMT_STATUS map(struct process *process, void *address, HSAuint64 size,
-			 const struct gpu_list *gpus, HSAuint64 *gpu_address)
+static HSAKMT_STATUS map(struct process *process, void *address, HSAuint64 size, gpu_set gpus,
+			 HSAuint64 *gpu_address)
 {
 	uint64_t unwanted;
 	int err;
@@ -98,11 +100,11 @@ static HSAKMT_STATUS map(struct process *process, void *address, HSAuint64 size,
 		return HSAKMT_STATUS_ERROR;
 	if (range_wraps(address, size))
 		return HSAKMT_STATUS_INVALID_PARAMETER;
-	if (gpu_address && !gpus->count)
+	if (gpu_address && !gpus)
 		*gpu_address = 0;
 
 	err = fmm_map(process->fmm, address, size, gpus, gpu_address ? gpu_address : &unwanted);
-	if (err == -ENXIO || (err == -ENOENT && !gpus->count))
+	if (err == -ERR_NOT_MAPPABLE || (err == -ERR_UNKNOWN_ADDRESS && !gpus))
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 	return status_or_error(err);
 }
@@ -114,7 +116,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPU(void *MemoryAddress, HSAuint64 Memo
 
 	if (!process)
 		return reply(STATUS_NOT_OPEN);
-	return reply(map(process, MemoryAddress, MemorySizeInBytes, &default_gpus, AlternateVAGPU));
+	return reply(map(process, MemoryAddress, MemorySizeInBytes, DEFAULT_GPUS, AlternateVAGPU));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPUNodes(void *MemoryAddress, HSAuint64 MemorySizeInBytes,
@@ -124,7 +126,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPUNodes(void *MemoryAddress, HSAuint64
 {
 	struct process *process = process_get();
 	HSAKMT_STATUS status = HSAKMT_STATUS_SUCCESS;
-	struct gpu_list gpus;
+	gpu_set gpus = DEFAULT_GPUS;
 
 	if (!process)
 		return reply(STATUS_NOT_OPEN);
@@ -132,12 +134,11 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPUNodes(void *MemoryAddress, HSAuint64
 		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
 
 	/* Without a dGPU there is nothing to choose, and callers name a CPU node as readily. */
-	gpus.count = 0;
 	if (has_dgpu(process) || NumberOfNodes > 1 || !node_get(process->nodes, NodeArray[0]))
 		status = api_gpu_list(process, NumberOfNodes, NodeArray, &gpus);
 	if (status)
 		return reply(status);
-	return reply(map(process, MemoryAddress, MemorySizeInBytes, &gpus, AlternateVAGPU));
+	return reply(map(process, MemoryAddress, MemorySizeInBytes, gpus, AlternateVAGPU));
 }
 
 static HSAKMT_STATUS unmap(void *address)

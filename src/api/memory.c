@@ -55,7 +55,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtFreeMemory(void *MemoryAddress, HSAuint64 SizeInBy
 		return reply(STATUS_NOT_OPEN);
 
 	err = MemoryAddress ? fmm_free(process->fmm, MemoryAddress) : -EINVAL;
-	return reply(err == -ENOENT ? HSAKMT_STATUS_MEMORY_NOT_REGISTERED : status_or_error(err));
+	return reply(err == -ERR_UNKNOWN_ADDRESS ? HSAKMT_STATUS_MEMORY_NOT_REGISTERED
+						 : status_or_error(err));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtAvailableMemory(HSAuint32 Node, HSAuint64 *AvailableBytes)

@@ -8,7 +8,7 @@
 static HSAKMT_STATUS sharing_status(int err)
 {
 	switch (err) {
-	case -ENOENT:
+	case -ERR_UNKNOWN_ADDRESS:
 	case -EBADMSG:
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 	case -ENOTTY:
@@ -40,7 +40,7 @@ static HSAKMT_STATUS import_dmabuf(HSAuint64 fd, HsaGraphicsResourceInfo *info, 
 {
 	struct process *process = process_get();
 	HsaGraphicsResourceInfo imported;
-	struct gpu_list gpus;
+	gpu_set gpus;
 	HSAKMT_STATUS status;
 	int err;
 
@@ -53,7 +53,7 @@ static HSAKMT_STATUS import_dmabuf(HSAuint64 fd, HsaGraphicsResourceInfo *info, 
 	if (status)
 		return status;
 
-	err = fmm_import_dmabuf(process->fmm, fd, &gpus, needs_address, &imported);
+	err = fmm_import_dmabuf(process->fmm, fd, gpus, needs_address, &imported);
 	/* The last field is the caller's, and older clients have no room for it. */
 	if (!err)
 		memcpy(info, &imported, offsetof(HsaGraphicsResourceInfo, SizeHintInBytes));
@@ -108,7 +108,7 @@ static HSAKMT_STATUS import_ipc(const HsaSharedMemoryHandle *handle, void **addr
 				HSAuint64 *size, HSAuint64 count, const HSAuint32 *node_ids)
 {
 	struct process *process = process_get();
-	struct gpu_list gpus;
+	gpu_set gpus;
 	HSAKMT_STATUS status;
 
 	if (!process)
@@ -119,7 +119,7 @@ static HSAKMT_STATUS import_ipc(const HsaSharedMemoryHandle *handle, void **addr
 	status = api_gpu_list(process, count, node_ids, &gpus);
 	if (status)
 		return status;
-	return ipc_status(fmm_import_ipc(process->fmm, *handle, &gpus, address, size));
+	return ipc_status(fmm_import_ipc(process->fmm, *handle, gpus, address, size));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterSharedHandle(const HsaSharedMemoryHandle *SharedMemoryHandle,

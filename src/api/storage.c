@@ -2,7 +2,6 @@
 /* Direct transfers between files and GPU buffers. */
 #include "api/api.h"
 
-#include "fmm/locate.h"
 #include "kfd/storage.h"
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtAisReadWriteFile(void *MemoryAddress, HSAuint64 MemorySizeInBytes,

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Allocates and frees memory of every kind but scratch. */
+#include "fmm/alloc.h"
+
 #include <string.h>
 
-#include "fmm/manager.h"
+#include "fmm/flags.h"
+#include "fmm/pages.h"
 #include "util/log.h"
 
 enum source {
@@ -34,12 +36,13 @@ bool fmm_is_vram(struct fmm *fmm, const struct fmm_request *request)
 
 static void plan_vram(struct fmm *fmm, struct plan *plan)
 {
-	const struct node_table *nodes = fmm->nodes;
+	const struct node_table *nodes = fmm_nodes(fmm);
 	bool is_apu = !nodes->has_dgpu || plan->node->drm.integrated;
 
-	plan->aperture = plan->flags.ui32.NoAddress ? &fmm->tokens : vram_aperture(fmm, plan->node);
+	plan->aperture = plan->flags.ui32.NoAddress ? &fmm->layout.tokens
+						    : layout_vram(&fmm->layout, plan->node);
 	plan->source = SOURCE_VRAM;
-	if (fmm->config->use_udmabuf && is_apu && plan->aperture == &fmm->shared &&
+	if (fmm->config->use_udmabuf && is_apu && plan->aperture == &fmm->layout.shared &&
 	    !plan->flags.ui32.AQLQueueMemory)
 		plan->source = SOURCE_UDMABUF;
 	if (plan->flags.ui32.AQLQueueMemory && node_shares_addresses(nodes, plan->node))
@@ -48,8 +51,9 @@ static void plan_vram(struct fmm *fmm, struct plan *plan)
 
 static void plan_host(struct fmm *fmm, struct plan *plan)
 {
-	const struct node_table *nodes = fmm->nodes;
-	bool has_userptr = fmm->config->userptr_for_paged_memory && kfd_connection.info.has_userptr;
+	const struct node_table *nodes = fmm_nodes(fmm);
+	bool has_userptr = fmm->config->userptr_for_paged_memory &&
+			   kfd_connection.info.has_userptr && !fmm->userptrs_refused;
 	HsaMemFlags *flags = &plan->flags;
 
 	/* What stands in for VRAM behaves like it. */
@@ -58,12 +62,12 @@ static void plan_host(struct fmm *fmm, struct plan *plan)
 
 	if (nodes->has_dgpu) {
 		plan->source = !flags->ui32.NonPaged && has_userptr ? SOURCE_PAGED : SOURCE_GTT;
-		plan->aperture = flags->ui32.CoarseGrain ? fmm->coarse : fmm->fine;
+		plan->aperture = flags->ui32.CoarseGrain ? fmm->layout.coarse : fmm->layout.fine;
 		if (flags->ui32.AQLQueueMemory)
 			plan->range_size *= 2;
 	} else {
 		plan->source = SOURCE_PLAIN;
-		plan->aperture = &fmm->shared;
+		plan->aperture = &fmm->layout.shared;
 	}
 
 	if (flags->ui32.OnlyAddress)
@@ -94,12 +98,13 @@ static int fill_paged(struct fmm *fmm, struct object *obj, const struct plan *pl
 	struct kfd_buffer buffer = {
 		.flags = driver_flags(fmm, plan) | KFD_IOC_ALLOC_MEM_FLAGS_USERPTR,
 		.cpu_address = obj->range.start,
+		.size = obj->range.size,
 	};
 	int err = range_map_pages(&obj->range, plan->size, PROT_READ | PROT_WRITE, -1);
 
 	if (!err)
 		err = pages_prepare(fmm, plan->node, plan->flags, obj->range.start, plan->size);
-	return err ? err : object_alloc_buffer(fmm, obj, &buffer);
+	return err ? err : object_alloc_buffers(obj, &buffer);
 }
 
 static int fill_resident(struct fmm *fmm, struct object *obj, const struct plan *plan)
@@ -107,10 +112,11 @@ static int fill_resident(struct fmm *fmm, struct object *obj, const struct plan 
 	bool vram = plan->source == SOURCE_VRAM, accessible = plan->flags.ui32.HostAccess;
 	struct kfd_buffer buffer = {
 		.flags = driver_flags(fmm, plan) | (vram ? 0 : KFD_IOC_ALLOC_MEM_FLAGS_GTT),
+		.size = obj->range.size,
 	};
-	int err = object_alloc_buffer(fmm, obj, &buffer);
+	int err = object_alloc_buffers(obj, &buffer);
 
-	if (err || plan->aperture->kind == APERTURE_NO_CPU)
+	if (err || !aperture_has_cpu_addresses(plan->aperture))
 		return err;
 
 	/* Debuggers reach even invisible VRAM, by ptrace through a mapping without access. */
@@ -142,7 +148,7 @@ static int build(struct fmm *fmm, const struct plan *plan, bool guess, void **ad
 	struct object *obj;
 	int err;
 
-	obj = object_new(fmm, OBJECT_BUFFER, plan->source == SOURCE_PAGED ? plan->range_size : 0);
+	obj = object_new(OBJECT_BUFFER);
 	if (!obj)
 		return -ENOMEM;
 	obj->flags = plan->flags;
@@ -154,7 +160,15 @@ static int build(struct fmm *fmm, const struct plan *plan, bool guess, void **ad
 						 plan->range_size, request->alignment);
 	if (!err)
 		err = fill(fmm, obj, plan);
-	return object_publish(fmm, obj, err, address);
+	return index_publish(&fmm->index, obj, err, address);
+}
+
+static int guess_and_build(struct fmm *fmm, const struct plan *plan, void **address)
+{
+	bool anywhere = !plan->placed->request.address;
+	int err = build(fmm, plan, anywhere, address);
+
+	return err == -EADDRINUSE && anywhere ? build(fmm, plan, false, address) : err;
 }
 
 int alloc_memory(struct fmm *fmm, const struct placement_request *placed, void **address)
@@ -176,15 +190,20 @@ int alloc_memory(struct fmm *fmm, const struct placement_request *placed, void *
 		plan.source = SOURCE_VRAM;
 	}
 
-	err = build(fmm, &plan, !request->address, address);
-	if (err == -EADDRINUSE && !request->address)
-		err = build(fmm, &plan, false, address);
+	err = guess_and_build(fmm, &plan, address);
+	if (err == -EOPNOTSUPP && plan.source == SOURCE_PAGED) {
+		/* Not an SVM range instead: the driver takes only a buffer for a queue's ring. */
+		log_info("the driver refuses userptrs, so paged memory is pinned from now on");
+		fmm->userptrs_refused = true;
+		plan.source = SOURCE_GTT;
+		err = guess_and_build(fmm, &plan, address);
+	}
 	return err;
 }
 
 int fmm_alloc(struct fmm *fmm, const struct fmm_request *request, void **address)
 {
-	const struct node_table *nodes = fmm->nodes;
+	const struct node_table *nodes = fmm_nodes(fmm);
 	struct placement_request placed = {
 		.request = *request,
 		.gpu = request->node->gpu_id ? request->node : nodes->gpus[0],
@@ -195,25 +214,5 @@ int fmm_alloc(struct fmm *fmm, const struct fmm_request *request, void **address
 		log_error("cannot allocate %llu bytes on node %u with flags %#x: %s",
 			  (unsigned long long)request->size, request->node->id,
 			  request->flags.Value, strerror(-err));
-	return err;
-}
-
-int fmm_free(struct fmm *fmm, const void *address)
-{
-	struct object *obj = object_acquire_at(fmm, address);
-	int err;
-
-	if (!obj)
-		return fmm_uses_svm(fmm) ? 0 : -ENOENT;
-	if (obj->kind == OBJECT_USERPTR)
-		return userptr_undo(fmm, obj, (uintptr_t)address, GPUS_REGISTERED);
-
-	if (obj->internal)
-		err = -EPERM;
-	else if (obj->kind == OBJECT_SCRATCH)
-		err = scratch_free(fmm, obj);
-	else
-		err = object_destroy(fmm, obj);
-	object_release(obj);
 	return err;
 }

@@ -5,33 +5,76 @@
 
 #include "util/log.h"
 
-/* Larger buffers get larger alignment, so that the GPU's TLB covers them with fewer entries. */
-static uint64_t grown_alignment(const struct aperture *aperture, uint64_t size, uint64_t alignment)
+#define WRONG_GUESSES 16   /* before the kernel is left to choose */
+#define KERNELS_TURN  1024 /* ranges, after which guessing starts over */
+
+_Static_assert(offsetof(struct range, size) == offsetof(struct range, block.size), "one field");
+
+struct wish {
+	uint64_t address; /* or 0 */
+	uint64_t size;
+	uint64_t alignment;
+	uint64_t original; /* the address that it keeps in step with, or 0 */
+};
+
+void aperture_init(struct aperture *aperture, enum aperture_kind kind, uint64_t start, uint64_t end,
+		   uint64_t guard_size)
 {
-	while (alignment < aperture->max_alignment && 2 * alignment <= size)
-		alignment *= 2;
-	return alignment;
+	*aperture = (struct aperture){
+		.kind = kind,
+		.start = start,
+		.end = end,
+		.min_alignment = page_size,
+		.max_alignment = HUGE_PAGE,
+		.heap = { .start = start, .end = end, .margin = guard_size },
+	};
+	pthread_mutex_init(&aperture->lock, NULL);
 }
 
-static bool take_from_heap(struct range *range, uint64_t address, uint64_t least_alignment)
+void aperture_unmap_unused(struct aperture *aperture)
+{
+	uint64_t start = aperture->heap.start, passed = start;
+	struct va_block *block;
+
+	/* A thread that was left behind may have been changing the heap. */
+	if (!aperture->kind || pthread_mutex_trylock(&aperture->lock))
+		return;
+
+	while ((block = va_heap_next(&aperture->heap, passed))) {
+		passed = block->start + block->size;
+		/* A buffer leaves a hole in the child, which may have put anything there. */
+		if (container_of(block, struct range, block)->mapped) {
+			if (start < block->start)
+				sys_unmap(start, block->start - start);
+			start = passed;
+		}
+	}
+	sys_unmap(start, aperture->end - start);
+	pthread_mutex_unlock(&aperture->lock);
+}
+
+/* Larger buffers get larger alignment, so that the GPU's TLB covers them with fewer entries. */
+static uint64_t grown_alignment(const struct aperture *aperture, uint64_t size, uint64_t least)
+{
+	uint64_t fitting = 1ULL << (63 - __builtin_clzll(size | 1));
+
+	return MAX(least, MIN(fitting, aperture->max_alignment));
+}
+
+static bool take_from_heap(struct range *range, uint64_t alignment, uint64_t phase)
 {
 	struct aperture *aperture = range->aperture;
-	uint64_t alignment = grown_alignment(aperture, range->size, least_alignment);
-	uint64_t guarded = range->size + aperture->guard_size, phase = 0;
-
-	/* Some older GPUs fetch TLB entries past a buffer unless it is the end that is aligned. */
-	if (aperture->kind != APERTURE_SHARED && least_alignment == page_size)
-		phase = -range->size & (alignment - 1);
 
 	pthread_mutex_lock(&aperture->lock);
-	if (address)
-		range->in_heap = va_heap_alloc_at(&aperture->heap, &range->block, address, guarded);
-	else
-		range->in_heap =
-			va_heap_alloc(&aperture->heap, &range->block, guarded, alignment, phase);
+	if (range->start) {
+		range->in_heap = va_heap_alloc_at(&aperture->heap, &range->block);
+	} else {
+		range->in_heap = va_heap_alloc(&aperture->heap, &range->block, alignment, phase);
+		if (!range->in_heap && aperture->first_guess &&
+		    ++aperture->unguessed % KERNELS_TURN == 0)
+			aperture->heap.start = aperture->first_guess;
+	}
 	pthread_mutex_unlock(&aperture->lock);
-
-	range->start = range->in_heap ? range->block.start : address;
 	return range->in_heap;
 }
 
@@ -41,20 +84,17 @@ static bool is_within(const struct aperture *aperture, uint64_t start, uint64_t 
 }
 
 /* Guards are holes, not mappings: a process may have only so many of those. */
-static int take_from_kernel(struct range *range, uint64_t least_alignment)
+static int take_from_kernel(struct range *range, uint64_t alignment, uint64_t phase)
 {
 	const struct aperture *aperture = range->aperture;
-	uint64_t alignment = grown_alignment(aperture, range->size, least_alignment);
-	struct mapping padded = {
-		.size = range->size + 2 * aperture->guard_size + alignment - page_size,
-	};
-	uint64_t head, tail;
+	uint64_t guard_size = aperture->heap.margin, head, tail;
+	struct mapping padded = { .size = range->size + 2 * guard_size + alignment - page_size };
 	int err = sys_map(&padded, -1);
 
 	if (err)
 		return err;
 
-	range->start = align_up(padded.address + aperture->guard_size, alignment);
+	range->start = align_up(padded.address + guard_size - phase, alignment) + phase;
 	range->held = true;
 	head = range->start - padded.address;
 	tail = padded.size - head - range->size;
@@ -65,44 +105,55 @@ static int take_from_kernel(struct range *range, uint64_t least_alignment)
 	return is_within(aperture, range->start, range->size) ? 0 : -ENOMEM;
 }
 
-static int take(struct range *range, uint64_t address, uint64_t alignment)
+static int take(struct range *range, const struct wish *wish)
 {
 	const struct aperture *aperture = range->aperture;
+	uint64_t least = MAX(wish->alignment, aperture->min_alignment), alignment, phase;
 	bool shared = aperture->kind == APERTURE_SHARED;
 
-	if (!aperture->kind || range->size > MAX_RANGE_SIZE || alignment > MAX_RANGE_SIZE)
+	if (!aperture->kind || wish->size > MAX_RANGE_SIZE || least > MAX_RANGE_SIZE)
 		return -ENOMEM;
-	if (address &&
-	    (!is_aligned(address, page_size) || !is_within(aperture, address, range->size)))
+	if (wish->address && (!is_aligned(wish->address, page_size) ||
+			      !is_within(aperture, wish->address, wish->size)))
 		return -EINVAL;
 
-	range->size = align_up(range->size, page_size);
-	alignment = MAX(alignment, aperture->min_alignment);
-	if (take_from_heap(range, address, alignment))
+	range->start = wish->address;
+	range->size = align_up(wish->size, page_size);
+	alignment = grown_alignment(aperture, range->size, least);
+	phase = aperture->aligns_ends && least == page_size ? -range->size : wish->original;
+	phase &= alignment - least;
+
+	if (take_from_heap(range, alignment, phase))
 		range->held = !shared;
 	else if (!shared)
-		return address ? -EADDRINUSE : -ENOMEM;
-	else if (!address)
-		return take_from_kernel(range, alignment);
+		return wish->address ? -EADDRINUSE : -ENOMEM;
+	else if (!wish->address)
+		return take_from_kernel(range, alignment, phase);
 	return 0;
 }
 
-int range_guess(struct range *range, struct aperture *aperture, uint64_t address, uint64_t size,
-		uint64_t alignment)
+static int guess(struct range *range, struct aperture *aperture, const struct wish *wish)
 {
 	int err;
 
-	*range = (struct range){ .size = size, .aperture = aperture };
-	err = take(range, address, alignment);
+	range->aperture = aperture;
+	range->in_heap = range->held = range->mapped = false;
+	err = take(range, wish);
 	if (err)
 		range_release(range);
 	return err;
 }
 
-static void retreat_from(struct aperture *aperture, uint64_t address)
+int range_guess(struct range *range, struct aperture *aperture, uint64_t address, uint64_t size,
+		uint64_t alignment)
+{
+	return guess(range, aperture, &(struct wish){ address, size, alignment, 0 });
+}
+
+static void give_up_below(struct aperture *aperture, uint64_t address)
 {
 	pthread_mutex_lock(&aperture->lock);
-	aperture->heap.start = MAX(aperture->heap.start, address + aperture->retreat);
+	aperture->heap.start = MAX(aperture->heap.start, address);
 	pthread_mutex_unlock(&aperture->lock);
 }
 
@@ -115,11 +166,10 @@ static int hold(struct range *range)
 	return err;
 }
 
-int range_hold(struct range *range, struct aperture *aperture, uint64_t address, uint64_t size,
-	       uint64_t alignment)
+static int guess_and_hold(struct range *range, struct aperture *aperture, const struct wish *wish)
 {
 	for (;;) {
-		int err = range_guess(range, aperture, address, size, alignment);
+		int err = guess(range, aperture, wish);
 
 		if (err)
 			return err;
@@ -128,11 +178,25 @@ int range_hold(struct range *range, struct aperture *aperture, uint64_t address,
 			return 0;
 
 		range_release(range);
-		if (err != -EADDRINUSE || address)
+		if (err != -EADDRINUSE || wish->address)
 			return err;
-		/* After a few of these the heap is empty, and the kernel chooses. */
-		retreat_from(aperture, range->start);
+		give_up_below(aperture,
+			      range->start +
+				      (aperture->heap.end - aperture->first_guess) / WRONG_GUESSES);
 	}
+}
+
+int range_hold(struct range *range, struct aperture *aperture, uint64_t address, uint64_t size,
+	       uint64_t alignment)
+{
+	return guess_and_hold(range, aperture, &(struct wish){ address, size, alignment, 0 });
+}
+
+int range_hold_like(struct range *range, struct aperture *aperture, uint64_t original,
+		    uint64_t size)
+{
+	return guess_and_hold(range, aperture,
+			      &(struct wish){ .size = size, .original = original });
 }
 
 int range_claim(struct range *range)
@@ -202,6 +266,9 @@ void range_release(struct range *range)
 		err = clear_addresses(range->start, range->size);
 	if (err)
 		log_error("cannot unmap %p: %s", (void *)range->start, strerror(-err));
+	/* What is now in that hole of the reservation is not ours to map over. */
+	if (err && aperture->kind == APERTURE_RESERVED)
+		give_up_below(aperture, range->start + range->size);
 
 	if (range->in_heap) {
 		pthread_mutex_lock(&aperture->lock);

@@ -24,7 +24,9 @@ enum aperture_kind {
 	 */
 	APERTURE_SHARED,
 	APERTURE_RESERVED, /* mapped without access wherever it is not in use */
-	APERTURE_NO_CPU,   /* addresses that mean nothing to the CPU */
+	/* These addresses mean nothing to the CPU: */
+	APERTURE_PRIVATE, /* an old APU's VRAM, which the driver knows by its offset here */
+	APERTURE_TOKENS,  /* mere names for memory without an address */
 };
 
 struct aperture {
@@ -33,26 +35,47 @@ struct aperture {
 	uint64_t end; /* exclusive */
 	uint64_t min_alignment;
 	uint64_t max_alignment; /* up to which it grows with the size */
-	uint64_t guard_size;
+	bool aligns_ends;	/* else some older GPUs fetch TLB entries past a buffer */
 
-	pthread_mutex_t lock; /* a leaf; protects the heap */
-	struct va_heap heap;
-	uint64_t retreat; /* how far the heap's start moves past a wrong guess */
+	pthread_mutex_t lock;	/* a leaf; protects the rest */
+	struct va_heap heap;	/* whose margin is the guard */
+	uint64_t first_guess;	/* where the heap started, before wrong guesses moved it on */
+	unsigned int unguessed; /* ranges that the kernel has placed since */
 };
 
 struct range {
-	uint64_t start;
-	uint64_t size;
+	union {
+		struct {
+			uint64_t start;
+			uint64_t size;
+		};
+		struct va_block block; /* which begins with those two */
+	};
 	struct aperture *aperture; /* NULL if there is nothing to release */
 	bool in_heap;
 	bool held;   /* nothing else can be mapped there */
 	bool mapped; /* something may have replaced its reservation */
-	struct va_block block;
 };
+
+static inline bool aperture_has_cpu_addresses(const struct aperture *aperture)
+{
+	return aperture->kind < APERTURE_PRIVATE;
+}
+
+/* Its heap covers all of it. */
+void aperture_init(struct aperture *aperture, enum aperture_kind kind, uint64_t start, uint64_t end,
+		   uint64_t guard_size);
+
+/* In a child of a raw clone(): unmaps those parts of a reservation that cannot be the child's. */
+void aperture_unmap_unused(struct aperture *aperture);
 
 /* @address is 0 for any, and @alignment 0 for the default. -EADDRINUSE if @address is taken. */
 int range_hold(struct range *range, struct aperture *aperture, uint64_t address, uint64_t size,
 	       uint64_t alignment);
+
+/* For a second view of the pages at @original: a huge page of theirs stays one. */
+int range_hold_like(struct range *range, struct aperture *aperture, uint64_t original,
+		    uint64_t size);
 
 /* Saves system calls, but a mapping may yet give -EADDRINUSE: then start over with range_hold(). */
 int range_guess(struct range *range, struct aperture *aperture, uint64_t address, uint64_t size,

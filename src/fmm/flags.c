@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* Converts between the API's memory flags and the driver's. */
-#include "fmm/manager.h"
+#include "fmm/flags.h"
+
+#include "hsakmt/linux/kfd_ioctl.h"
 
 #define FLAG_IF(condition, name) ((condition) ? KFD_IOC_ALLOC_MEM_FLAGS_##name : 0)
 

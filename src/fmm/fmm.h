@@ -2,12 +2,19 @@
 /* The memory manager: every address that a GPU can see. Functions return 0 or -errno. */
 #pragma once
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "fmm/gpu_set.h"
 #include "hsakmt/hsakmttypes.h"
 #include "topology/node_table.h"
 #include "util/config.h"
+
+#define ERR_UNKNOWN_ADDRESS ENOENT   /* nothing of the right kind is there */
+#define ERR_NOT_MAPPABLE    ENXIO    /* an address without memory, or memory without an address */
+#define ERR_OWN_MEMORY	    EEXIST   /* the library allocated it, so it needs no registering */
+#define ERR_OTHER_GPUS	    EALREADY /* it is registered to other GPUs than those asked for */
 
 struct fmm;
 
@@ -31,7 +38,10 @@ struct fmm_habits {
 /* A process may hold several clients, so a habit once adopted stays. This needs no mutex. */
 void fmm_adopt_habits(struct fmm *fmm, struct fmm_habits habits);
 
-/* In a forked child: gives up the parent's reserved addresses. Safe in a fork handler. */
+/*
+ * In a forked child: gives up the parent's reserved addresses. A fork handler may call it, and says
+ * that the child has only @just_forked, and so has mapped nothing among them.
+ */
 void fmm_forget_parent(struct fmm *fmm);
 
 enum fmm_heap {
@@ -61,32 +71,24 @@ bool fmm_is_vram(struct fmm *fmm, const struct fmm_request *request);
 int fmm_alloc(struct fmm *fmm, const struct fmm_request *request, void **address);
 int fmm_alloc_scratch(struct fmm *fmm, const struct fmm_request *request, void **address);
 
-/* -ENOENT if nothing is there. A buffer that the driver will not free stays as it was. */
+/* A buffer that the driver will not free stays as it was. */
 int fmm_free(struct fmm *fmm, const void *address);
 
-/* Registration and mapping */
-
-/* Distinct GPUs. An empty list stands for the default ones. */
-struct gpu_list {
-	uint32_t count;
-	const struct node *gpus[MAX_GPUS];
-};
+/* Registration and mapping. An empty set of GPUs stands for the default ones. */
 
 /* Whether unknown addresses are left to the driver's SVM ranges. */
 bool fmm_uses_svm(struct fmm *fmm);
 
-/* -EEXIST for the library's own memory, -EALREADY if it is registered to other GPUs. */
-int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlags flags,
-		 const struct gpu_list *gpus);
+/* Call it before making an SVM range of the caller's memory. */
+void fmm_note_svm_range(struct fmm *fmm);
 
-/* -ENOENT if nothing is registered there. */
+int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlags flags,
+		 gpu_set gpus);
+
 int fmm_deregister(struct fmm *fmm, const void *address);
 
-/*
- * Sets @gpu_address only if it may differ from @address. -ENOENT if nothing is there, -ENXIO if
- * there is an address without memory or memory without an address.
- */
-int fmm_map(struct fmm *fmm, const void *address, uint64_t size, const struct gpu_list *gpus,
+/* Sets @gpu_address only if it may differ from @address. */
+int fmm_map(struct fmm *fmm, const void *address, uint64_t size, gpu_set gpus,
 	    uint64_t *gpu_address);
 int fmm_unmap(struct fmm *fmm, const void *address);
 
@@ -102,14 +104,18 @@ void fmm_neighbours(struct fmm *fmm, uint64_t gpu_address, HsaPointerInfo *below
 
 int fmm_set_user_data(struct fmm *fmm, const void *address, void *data);
 
+/* Gives the handle of the one buffer that holds all of the range, and the range's offset in it. */
+int fmm_locate(struct fmm *fmm, const void *address, uint64_t size, uint64_t *handle,
+	       uint64_t *offset);
+
 /* Swaps the page at @address between the buffer's own and a private one, for AddressSanitizer. */
 int fmm_swap_page(struct fmm *fmm, const void *address, bool to_private);
 
-/* Sharing. -ENOENT if the range is not within one buffer. */
+/* Sharing. The range must lie within one buffer. */
 
 int fmm_export_dmabuf(struct fmm *fmm, const void *address, uint64_t size, int *fd,
 		      uint64_t *offset);
-int fmm_import_dmabuf(struct fmm *fmm, int fd, const struct gpu_list *gpus, bool needs_address,
+int fmm_import_dmabuf(struct fmm *fmm, int fd, gpu_set gpus, bool needs_address,
 		      HsaGraphicsResourceInfo *info);
 
 /*
@@ -118,10 +124,10 @@ int fmm_import_dmabuf(struct fmm *fmm, int fd, const struct gpu_list *gpus, bool
  */
 int fmm_export_ipc(struct fmm *fmm, const void *address, uint64_t size,
 		   HsaSharedMemoryHandle handle);
-int fmm_import_ipc(struct fmm *fmm, const HsaSharedMemoryHandle handle, const struct gpu_list *gpus,
+int fmm_import_ipc(struct fmm *fmm, const HsaSharedMemoryHandle handle, gpu_set gpus,
 		   void **address, uint64_t *size);
 
-/* The library's own memory, which the caller of the API cannot free. */
+/* The library's own memory, which the caller of the API can neither free nor unmap. */
 
 enum fmm_pool {
 	/* Mapped on the GPU: */

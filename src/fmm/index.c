@@ -3,6 +3,15 @@
 
 #include <stdlib.h>
 
+#include "share/share.h"
+#include "util/cancel.h"
+
+void index_init(struct index *index)
+{
+	brlock_init(&index->lock);
+	pthread_cond_init(&index->released, NULL);
+}
+
 static struct object *range_holding(const struct index *index, uint64_t address)
 {
 	struct object *obj = btree_floor(&index->ranges, address);
@@ -12,64 +21,16 @@ static struct object *range_holding(const struct index *index, uint64_t address)
 	return obj && address - obj->range.start < obj->range.size ? obj : NULL;
 }
 
-static struct object *shortest_at(const struct index *index, uint64_t address)
+static struct object *registration_at(const struct index *index, uint64_t address)
 {
-	struct object *obj = btree_floor(&index->registrations, address);
-
-	return obj && obj->registration->address == address ? obj : NULL;
+	return btree_find(&index->registrations, address);
 }
 
-static struct object *longest_from(struct object *obj)
+struct object *index_holding(const struct index *index, uint64_t address)
 {
-	while (obj->registration->longer)
-		obj = obj->registration->longer;
-	return obj;
-}
+	struct object *obj = btree_holding(&index->registrations, address);
 
-/* The place in the list at @link for a registration of @size. */
-static struct object **place_for(struct object **link, uint64_t size)
-{
-	while (*link && (*link)->registration->size < size)
-		link = &(*link)->registration->longer;
-	return link;
-}
-
-static void replace_list(struct index *index, struct object *shortest)
-{
-	const struct registration *longest = longest_from(shortest)->registration;
-
-	btree_replace(&index->registrations, longest->address, longest->address + longest->size,
-		      shortest);
-}
-
-static int insert_registration(struct index *index, struct object *obj)
-{
-	struct registration *new = obj->registration;
-	struct object *list = shortest_at(index, new->address);
-	struct object **place = place_for(&list, new->size);
-
-	if (!list) {
-		btree_insert(&index->registrations, new->address, new->address + new->size, obj);
-		return 0;
-	}
-	if (*place && (*place)->registration->size == new->size)
-		return -EEXIST;
-
-	new->longer = *place;
-	*place = obj;
-	replace_list(index, list);
-	return 0;
-}
-
-static void remove_registration(struct index *index, const struct registration *old)
-{
-	struct object *list = shortest_at(index, old->address);
-
-	*place_for(&list, old->size) = old->longer;
-	if (list)
-		replace_list(index, list);
-	else
-		btree_remove(&index->registrations, old->address);
+	return obj ? obj : range_holding(index, address);
 }
 
 static struct btree *tree_short_of_spares(struct index *index, const struct object *obj)
@@ -79,26 +40,9 @@ static struct btree *tree_short_of_spares(struct index *index, const struct obje
 	return btree_needs_spare(&index->ranges) ? &index->ranges : NULL;
 }
 
-static int insert_locked(struct index *index, struct object *obj)
-{
-	const struct range *range = &obj->range;
-	const struct object *below = btree_floor(&index->ranges, range->start);
-	int err;
-
-	/* Only a program that unmapped our memory behind our back gets an address twice. */
-	if (below && below->range.start == range->start)
-		return -EADDRNOTAVAIL;
-
-	err = obj->kind == OBJECT_USERPTR ? insert_registration(index, obj) : 0;
-	if (!err)
-		btree_insert(&index->ranges, range->start, range->start + range->size, obj);
-	return err;
-}
-
-int index_insert(struct index *index, struct object *obj)
+static int lock_for_inserting(struct index *index, const struct object *obj)
 {
 	struct btree *tree;
-	int err;
 
 	brlock_write_lock(&index->lock);
 	while ((tree = tree_short_of_spares(index, obj))) {
@@ -111,79 +55,213 @@ int index_insert(struct index *index, struct object *obj)
 		brlock_write_lock(&index->lock);
 		btree_add_spare(tree, spare);
 	}
-	err = insert_locked(index, obj);
+	return 0;
+}
+
+static int insert_range(struct index *index, struct object *obj)
+{
+	const struct range *range = &obj->range;
+
+	if (!range->size)
+		return 0;
+	/* Only a program that unmapped our memory behind our back gets an address twice. */
+	if (btree_find(&index->ranges, range->start))
+		return -EADDRNOTAVAIL;
+	btree_insert(&index->ranges, range->start, range->start + range->size, obj);
+	return 0;
+}
+
+static int insert(struct index *index, struct object *obj)
+{
+	bool registration = obj->kind == OBJECT_USERPTR;
+	int err = lock_for_inserting(index, obj);
+
+	if (err)
+		return err;
+
+	if (registration && registration_at(index, obj->user_address))
+		err = -ERR_RACE_LOST;
+	else
+		err = insert_range(index, obj);
+	if (registration && !err)
+		btree_insert(&index->registrations, obj->user_address,
+			     obj->user_address + obj->user_size, obj);
 	brlock_write_unlock(&index->lock);
 	return err;
 }
 
-void index_remove(struct index *index, struct object *obj)
+int index_publish(struct index *index, struct object *obj, int err, void **address)
+{
+	/* From the moment that it is in the index, another thread could free it. */
+	void *start = (void *)obj->range.start;
+
+	if (!err)
+		err = insert(index, obj);
+	if (!err) {
+		*address = start;
+		return 0;
+	}
+
+	object_free_buffers(obj);
+	range_release(&obj->range);
+	object_free(obj);
+	return err;
+}
+
+static void update_registration(struct index *index, struct object *obj)
+{
+	btree_replace(&index->registrations, obj->user_address, obj->user_address + obj->user_size,
+		      obj);
+}
+
+int index_supersede(struct index *index, struct object *obj, struct object *newer)
+{
+	int err = lock_for_inserting(index, newer);
+
+	if (err)
+		return err;
+
+	err = insert_range(index, newer);
+	if (!err) {
+		newer->next = obj;
+		newer->acquired = true;
+		update_registration(index, newer);
+	}
+	brlock_write_unlock(&index->lock);
+	return err;
+}
+
+void index_lengthen(struct index *index, struct object *obj, uint64_t user_size)
+{
+	brlock_write_lock(&index->lock);
+	obj->user_size = user_size;
+	update_registration(index, obj);
+	brlock_write_unlock(&index->lock);
+}
+
+int index_set_gpus(struct index *index, const struct roster *roster, struct object *obj,
+		   enum gpu_list which, gpu_set gpus)
+{
+	int err = gpu_lists_prepare(&obj->gpus, roster, gpus);
+
+	if (err)
+		return err;
+	brlock_write_lock(&index->lock);
+	gpu_lists_store(&obj->gpus, roster, which, gpus);
+	brlock_write_unlock(&index->lock);
+	return 0;
+}
+
+static bool starts_at(const struct object *obj, uint64_t address)
+{
+	/* Pieces of scratch memory are mapped and unmapped anywhere within it. */
+	if (obj->kind == OBJECT_SCRATCH)
+		return true;
+	if (obj->kind == OBJECT_USERPTR)
+		return address == object_alias(obj);
+	return address - obj->range.start < page_size;
+}
+
+static struct object *find(const struct index *index, uint64_t address, enum match match)
+{
+	struct object *obj = match == MATCH_START ? registration_at(index, address) : NULL;
+
+	if (obj)
+		return obj;
+
+	obj = range_holding(index, address);
+	if (!obj || (match == MATCH_START && !starts_at(obj, address)))
+		return NULL;
+	return obj->kind == OBJECT_USERPTR ? registration_at(index, obj->user_address) : obj;
+}
+
+static void wait_for_release(struct index *index)
+{
+	NO_CANCELLATION;
+
+	index->waiters++;
+	pthread_cond_wait(&index->released, &index->lock.mutex);
+	index->waiters--;
+}
+
+static void announce_release(struct index *index)
+{
+	if (index->waiters)
+		pthread_cond_broadcast(&index->released);
+}
+
+struct object *index_acquire(struct index *index, const void *address, enum match match)
+{
+	struct object *obj;
+
+	pthread_mutex_lock(&index->lock.mutex);
+	while ((obj = find(index, (uintptr_t)address, match)) && obj->acquired)
+		wait_for_release(index);
+	if (obj)
+		obj->acquired = true;
+	pthread_mutex_unlock(&index->lock.mutex);
+	return obj;
+}
+
+static bool buffer_holds(const struct object *obj, uint64_t address, uint64_t size)
+{
+	uint64_t offset = address - obj->range.start;
+
+	return obj->handle && object_buffer_count(obj) == 1 && offset < obj->range.size &&
+	       size <= obj->range.size - offset;
+}
+
+struct object *index_acquire_buffer(struct index *index, const void *address, uint64_t size)
+{
+	struct object *obj = index_acquire(index, address, MATCH_WITHIN);
+
+	if (obj && !buffer_holds(obj, (uintptr_t)address, size)) {
+		index_release(index, obj);
+		return NULL;
+	}
+	return obj;
+}
+
+void index_release(struct index *index, struct object *obj)
+{
+	pthread_mutex_lock(&index->lock.mutex);
+	obj->acquired = false;
+	announce_release(index);
+	pthread_mutex_unlock(&index->lock.mutex);
+}
+
+static void remove_object(struct index *index, struct object *obj)
 {
 	struct btree_node *surplus[2];
 
 	brlock_write_lock(&index->lock);
-	btree_remove(&index->ranges, obj->range.start);
-	if (obj->kind == OBJECT_USERPTR)
-		remove_registration(index, obj->registration);
+	if (obj->range.size)
+		btree_remove(&index->ranges, obj->range.start);
+	if (obj->kind == OBJECT_USERPTR && registration_at(index, obj->user_address) == obj)
+		btree_remove(&index->registrations, obj->user_address);
 	surplus[0] = btree_take_surplus(&index->ranges);
 	surplus[1] = btree_take_surplus(&index->registrations);
+	announce_release(index);
 	brlock_write_unlock(&index->lock);
 
-	free(surplus[0]);
-	free(surplus[1]);
-	obj->references--;
+	if (surplus[0] || surplus[1]) {
+		free(surplus[0]);
+		free(surplus[1]);
+	}
 }
 
-struct object *index_holding(const struct index *index, uint64_t address)
+int index_destroy(struct index *index, struct object *obj)
 {
-	struct object *obj = btree_holding(&index->registrations, address);
+	/* First, because taking the pages from under a userptr stops the process's queues. */
+	int err = obj->share ? share_free_buffer(obj->share) : object_free_buffers(obj);
 
-	if (!obj)
-		return range_holding(index, address);
-	/* At their very start it is the one that other calls find there. */
-	return obj->registration->address == address ? obj : longest_from(obj);
-}
+	if (err)
+		return err;
+	if (obj->kind != OBJECT_LEFTOVER)
+		remove_object(index, obj);
 
-static bool starts_at(const struct object *obj, uint64_t address, uint64_t size)
-{
-	uint64_t offset = address - obj->range.start;
-
-	/* Pieces of scratch memory are mapped and unmapped anywhere within it. */
-	if (obj->kind == OBJECT_SCRATCH)
-		return true;
-	if (obj->kind != OBJECT_USERPTR)
-		return offset < page_size;
-	return offset == obj->registration->address % page_size &&
-	       (!size || size == obj->registration->size);
-}
-
-static struct object *find_start(const struct index *index, uint64_t address, uint64_t size)
-{
-	struct object *obj = shortest_at(index, address);
-
-	obj = *place_for(&obj, size);
-	if (obj && (!size || obj->registration->size == size))
-		return obj;
-
-	obj = range_holding(index, address);
-	return obj && starts_at(obj, address, size) ? obj : NULL;
-}
-
-static struct object *find(const struct index *index, struct object_key key)
-{
-	if (key.match == MATCH_START)
-		return find_start(index, key.address, key.size);
-	if (key.match == MATCH_WITHIN)
-		return range_holding(index, key.address);
-	return key.shorter ? key.shorter->registration->longer : shortest_at(index, key.address);
-}
-
-struct object *index_get(struct index *index, struct object_key key)
-{
-	pthread_mutex_t *slot = brlock_read_lock(&index->lock);
-	struct object *obj = find(index, key);
-
-	if (obj)
-		obj->references++;
-	pthread_mutex_unlock(slot);
-	return obj;
+	/* Last, because another thread may be given these addresses at once. */
+	range_release(&obj->range);
+	object_free(obj);
+	return 0;
 }

@@ -2,7 +2,8 @@
 /* Memory that the library keeps for itself: for queues and events, doorbells and MMIO pages. */
 #include <string.h>
 
-#include "fmm/manager.h"
+#include "fmm/alloc.h"
+#include "fmm/mappings.h"
 #include "util/log.h"
 
 static void adopt_orphan(struct fmm *fmm, struct object *obj)
@@ -14,17 +15,15 @@ static void adopt_orphan(struct fmm *fmm, struct object *obj)
 	while (!atomic_compare_exchange_weak(&fmm->orphans, &first, obj));
 }
 
-/* Only this file destroys internal objects, so the index's reference keeps an orphan alive. */
+/* Only this file destroys internal objects, so an orphan stays until it is tried again. */
 static void free_or_adopt(struct fmm *fmm, const void *address)
 {
-	struct object *obj = object_acquire(
-		fmm, (struct object_key){ MATCH_WITHIN, .address = (uintptr_t)address });
+	struct object *obj = index_acquire(&fmm->index, address, MATCH_WITHIN);
 
-	if (!obj)
-		return;
-	if (unmap_and_destroy(fmm, obj))
+	if (obj && mappings_clear_and_destroy(&fmm->index, fmm->roster, obj)) {
 		adopt_orphan(fmm, obj);
-	object_release(obj);
+		index_release(&fmm->index, obj);
+	}
 }
 
 static void free_orphans(struct fmm *fmm)
@@ -48,22 +47,19 @@ void fmm_free_internal(struct fmm *fmm, void *address)
 /* On @gpu, or if that is NULL on the default ones. */
 static int map_or_free(struct fmm *fmm, void *address, const struct node *gpu)
 {
-	struct object *obj = object_acquire_at(fmm, address);
-	struct gpu_list gpus;
-	int err;
+	struct object *obj = index_acquire(&fmm->index, address, MATCH_START);
+	gpu_set gpus = gpu ? gpu_set_of(gpu) : mappings_default(fmm->roster, obj);
+	int err = obj->handle ? mappings_add(&fmm->index, fmm->roster, obj, gpus) : 0;
 
-	gpus.count = !!gpu;
-	gpus.gpus[0] = gpu;
-	err = obj->handles[0] ? map_also(fmm, obj, &gpus) : 0;
-	object_release(obj);
+	index_release(&fmm->index, obj);
 	if (err)
 		fmm_free_internal(fmm, address);
 	return err;
 }
 
-static struct object *new_internal(struct fmm *fmm, enum object_kind kind, const struct node *gpu)
+static struct object *new_internal(enum object_kind kind, const struct node *gpu)
 {
-	struct object *obj = object_new(fmm, kind, 0);
+	struct object *obj = object_new(kind);
 
 	if (obj) {
 		obj->internal = true;
@@ -74,7 +70,8 @@ static struct object *new_internal(struct fmm *fmm, enum object_kind kind, const
 
 static int fill_for_svm(struct fmm *fmm, struct range *range, uint64_t size, bool guess)
 {
-	int err = (guess ? range_guess : range_hold)(range, &fmm->shared, 0, size, HUGE_PAGE);
+	int err =
+		(guess ? range_guess : range_hold)(range, &fmm->layout.shared, 0, size, HUGE_PAGE);
 
 	if (!err)
 		err = range_map_pages(range, range->size, PROT_READ | PROT_WRITE, -1);
@@ -87,7 +84,7 @@ static int fill_for_svm(struct fmm *fmm, struct range *range, uint64_t size, boo
 
 static int alloc_for_svm(struct fmm *fmm, uint64_t size, void **address)
 {
-	struct object *obj = new_internal(fmm, OBJECT_PRIVATE, NULL);
+	struct object *obj = new_internal(OBJECT_PRIVATE, NULL);
 	int err;
 
 	if (!obj)
@@ -95,13 +92,13 @@ static int alloc_for_svm(struct fmm *fmm, uint64_t size, void **address)
 	err = fill_for_svm(fmm, &obj->range, size, true);
 	if (err == -EADDRINUSE)
 		err = fill_for_svm(fmm, &obj->range, size, false);
-	return object_publish(fmm, obj, err, address);
+	return index_publish(&fmm->index, obj, err, address);
 }
 
 int fmm_alloc_internal(struct fmm *fmm, const struct node *gpu, enum fmm_pool pool, uint64_t size,
 		       void **address)
 {
-	const struct node_table *nodes = fmm->nodes;
+	const struct node_table *nodes = fmm_nodes(fmm);
 	struct placement_request placed = {
 		.request = { .node = node_get(nodes, 0), .size = size },
 		.gpu = gpu ? gpu : nodes->gpus[0],
@@ -141,8 +138,9 @@ static int map_registers(struct fmm *fmm, const struct node *gpu, uint32_t kind,
 {
 	struct kfd_buffer buffer = {
 		.flags = kind | KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE | KFD_IOC_ALLOC_MEM_FLAGS_COHERENT,
+		.size = size,
 	};
-	struct object *obj = new_internal(fmm, OBJECT_BUFFER, gpu);
+	struct object *obj = new_internal(OBJECT_BUFFER, gpu);
 	void *start;
 	int err;
 
@@ -151,13 +149,13 @@ static int map_registers(struct fmm *fmm, const struct node *gpu, uint32_t kind,
 	obj->node_id = gpu->id;
 	obj->flags.ui32.NonPaged = obj->flags.ui32.HostAccess = 1;
 
-	err = range_hold(&obj->range, fmm->fine, 0, size, 0);
+	err = range_hold(&obj->range, fmm->layout.fine, 0, size, 0);
 	if (!err)
-		err = object_alloc_buffer(fmm, obj, &buffer);
+		err = object_alloc_buffers(obj, &buffer);
 	if (!err)
 		err = range_map_device(&obj->range, obj->range.size, PROT_READ | PROT_WRITE, NULL,
 				       offset ? offset : buffer.mmap_offset);
-	err = object_publish(fmm, obj, err, &start);
+	err = index_publish(&fmm->index, obj, err, &start);
 	if (!err)
 		err = map_or_free(fmm, start, NULL);
 	if (!err)
@@ -175,42 +173,45 @@ int fmm_map_doorbells(struct fmm *fmm, const struct node *gpu, uint64_t size, ui
 	    !map_registers(fmm, gpu, KFD_IOC_ALLOC_MEM_FLAGS_DOORBELL, size, offset, address))
 		return 0;
 
-	obj = new_internal(fmm, OBJECT_PRIVATE, gpu);
+	obj = new_internal(OBJECT_PRIVATE, gpu);
 	if (!obj)
 		return -ENOMEM;
-	err = range_hold(&obj->range, &fmm->shared, 0, size, 0);
+	err = range_hold(&obj->range, &fmm->layout.shared, 0, size, 0);
 	if (!err)
 		err = range_map_device(&obj->range, obj->range.size, PROT_READ | PROT_WRITE, NULL,
 				       offset);
-	return object_publish(fmm, obj, err, address);
+	return index_publish(&fmm->index, obj, err, address);
 }
 
 void fmm_map_mmio(struct fmm *fmm)
 {
-	const struct node_table *nodes = fmm->nodes;
+	const struct node_table *nodes = fmm_nodes(fmm);
 
 	free_orphans(fmm);
 	for (uint32_t i = 0; i < nodes->gpu_count; i++) {
 		const struct node *gpu = nodes->gpus[i];
+		void *page;
 		int err;
 
-		if (fmm->gpus[gpu->slot].mmio || !node_shares_addresses(nodes, gpu))
+		if (fmm->mmio_pages[gpu->slot] || !node_shares_addresses(nodes, gpu))
 			continue;
 		err = map_registers(fmm, gpu, KFD_IOC_ALLOC_MEM_FLAGS_MMIO_REMAP, page_size, 0,
-				    &fmm->gpus[gpu->slot].mmio);
+				    &page);
 		if (err)
 			log_warning("node %u has no MMIO page: %s", gpu->id, strerror(-err));
+		else
+			fmm->mmio_pages[gpu->slot] = page;
 	}
 }
 
 uint64_t fmm_handle(struct fmm *fmm, const void *address)
 {
-	struct object *obj = object_acquire_at(fmm, address);
+	struct object *obj = index_acquire(&fmm->index, address, MATCH_START);
 	uint64_t handle = 0;
 
 	if (obj) {
-		handle = obj->handles[0];
-		object_release(obj);
+		handle = obj->handle;
+		index_release(&fmm->index, obj);
 	}
 	return handle;
 }

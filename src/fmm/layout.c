@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* Divides the address space into apertures, once for each process. */
-#include "fmm/manager.h"
+#include "fmm/layout.h"
+
 #include "util/finding.h"
 #include "util/log.h"
 
 #define CANONICAL_END	  (1ULL << 47)
 #define RESERVATION_END	  TIB /* as far as gfx8 reaches */
 #define LEAST_RESERVATION (4 * GIB)
-#define ALIAS_SPACE	  (64 * GIB)
-#define WRONG_GUESSES	  16 /* before the kernel is left to choose */
 
 /* No CPU has these addresses, and the driver puts no aperture there. */
 #define TOKEN_START (1ULL << 57)
@@ -18,19 +16,25 @@ struct reach {
 	uint64_t start, end, alignment;
 };
 
-static void init_aperture(struct fmm *fmm, struct aperture *aperture, enum aperture_kind kind,
-			  struct reach reach)
+void layout_init(struct layout *layout, struct aperture *private_vram)
 {
-	*aperture = (struct aperture){
-		.kind = kind,
-		.start = reach.start,
-		.end = reach.end,
-		.min_alignment = MAX(reach.alignment, page_size),
-		.max_alignment = HUGE_PAGE,
-		.guard_size = fmm->config->guard_pages * page_size,
-		.heap = { .start = reach.start, .end = reach.end },
-	};
-	pthread_mutex_init(&aperture->lock, NULL);
+	layout->coarse = &layout->reserved_coarse;
+	layout->fine = &layout->reserved_fine;
+	layout->private_vram = private_vram;
+}
+
+static uint64_t guard_size(const struct config *config)
+{
+	return config->guard_pages * page_size;
+}
+
+/* For the apertures that serve GPUs before gfx9. */
+static void init_old_style(struct aperture *aperture, enum aperture_kind kind, struct reach reach,
+			   const struct config *config)
+{
+	aperture_init(aperture, kind, reach.start, reach.end, guard_size(config));
+	aperture->min_alignment = reach.alignment;
+	aperture->aligns_ends = true;
 }
 
 static uint64_t gpu_alignment(const struct node *gpu)
@@ -86,9 +90,8 @@ static void choose_guessing_ground(struct aperture *shared, uint64_t top)
 		uint64_t start = align_down(top - 2 * size, HUGE_PAGE);
 
 		if (top > 4 * size && is_free(start) && is_free(start + size)) {
-			shared->heap.start = start;
+			shared->heap.start = shared->first_guess = start;
 			shared->heap.end = start + size;
-			shared->retreat = size / WRONG_GUESSES;
 			return;
 		}
 	}
@@ -106,7 +109,8 @@ static uint64_t max_shared_alignment(const struct config *config, const struct n
 	return all_prefer_1gib ? GIB : HUGE_PAGE;
 }
 
-static int lay_out_shared(struct fmm *fmm, const struct node_table *nodes)
+static int lay_out_shared(struct aperture *shared, const struct node_table *nodes,
+			  const struct config *config)
 {
 	struct mapping probe = { .size = page_size };
 	int err = sys_map(&probe, -1);
@@ -116,42 +120,58 @@ static int lay_out_shared(struct fmm *fmm, const struct node_table *nodes)
 	sys_unmap(probe.address, probe.size);
 
 	/* Some CPUs have more address bits than any GPU. */
-	init_aperture(fmm, &fmm->shared, APERTURE_SHARED,
-		      (struct reach){ page_size,
-				      probe.address < CANONICAL_END ? CANONICAL_END : TOKEN_START,
-				      0 });
-	fmm->shared.max_alignment = max_shared_alignment(fmm->config, nodes);
-	fmm->shared.heap.end = 0;
-	choose_guessing_ground(&fmm->shared, probe.address);
+	aperture_init(shared, APERTURE_SHARED, page_size,
+		      probe.address < CANONICAL_END ? CANONICAL_END : TOKEN_START,
+		      guard_size(config));
+	shared->max_alignment = max_shared_alignment(config, nodes);
+	shared->heap.end = 0;
+	choose_guessing_ground(shared, probe.address);
 	return 0;
 }
 
-/* Only a saving, so a process whose address space is rationed goes without. */
-static void reserve_aliases(struct fmm *fmm)
+/* They get the top quarter of the guessing ground. */
+static void lay_out_aliases(struct layout *layout)
 {
-	struct mapping space = { .size = ALIAS_SPACE };
+	struct va_heap *ground = &layout->shared.heap;
+	uint64_t end = ground->end;
 
-	if (sys_address_space_is_limited() || sys_map(&space, -1))
+	if (!end)
 		return;
-	sys_advise(space.address, space.size, MADV_DONTFORK);
-	init_aperture(fmm, &fmm->aliases, APERTURE_RESERVED,
-		      (struct reach){ space.address, space.address + space.size, 0 });
-	fmm->aliases.max_alignment = fmm->shared.max_alignment;
+	ground->end -= (end - ground->start) / 4;
+	aliases_init(&layout->aliases, ground->end, end, ground->margin);
+	layout->aliases.aperture.max_alignment = layout->shared.max_alignment;
 }
 
-/* Tries the whole of @reach, then its halves from the top down, then its quarters, and so on. */
-static int reserve_within(struct reach reach, struct mapping *reservation)
+/* Tries all of @reach, then all but its low end, where a program that is no PIE has its heap. */
+static int reserve_most(struct reach *reach)
 {
-	for (uint64_t size = reach.end - reach.start; size >= LEAST_RESERVATION;
-	     size = align_up(size / 2, HUGE_PAGE)) {
+	uint64_t size = reach->end - reach->start;
+	int err = reserve_at(reach->start, size);
+
+	for (uint64_t start = GIB; err == -EADDRINUSE && start < size / 2; start *= 2) {
+		if (start <= reach->start || reach->end - start < LEAST_RESERVATION)
+			continue;
+		err = reserve_at(start, reach->end - start);
+		if (!err)
+			reach->start = start;
+	}
+	return err;
+}
+
+/* Tries the halves of @reach from the top down, then its quarters, and so on. */
+static int reserve_part(struct reach *reach)
+{
+	uint64_t size = reach->end - reach->start;
+
+	while ((size = align_up(size / 2, HUGE_PAGE)) >= LEAST_RESERVATION) {
 		int err = -EADDRINUSE;
 
-		for (uint64_t end = reach.end; err == -EADDRINUSE && end - reach.start >= size;
+		for (uint64_t end = reach->end; err == -EADDRINUSE && end - reach->start >= size;
 		     end -= size) {
 			err = reserve_at(end - size, size);
 			if (!err) {
-				*reservation =
-					(struct mapping){ .address = end - size, .size = size };
+				reach->start = end - size;
+				reach->end = end;
 				return 0;
 			}
 		}
@@ -159,12 +179,13 @@ static int reserve_within(struct reach reach, struct mapping *reservation)
 	return -ENOMEM;
 }
 
-static int lay_out_reserved(struct fmm *fmm, struct reach reach)
+static int lay_out_reserved(struct layout *layout, struct reach reach, const struct config *config)
 {
-	struct reach low = { reach.start, MIN(reach.end, RESERVATION_END), 0 };
-	uint64_t start, size, split;
+	uint64_t split;
 
-	if (low.start >= low.end || reserve_within(low, &fmm->reservation)) {
+	reach.end = MIN(reach.end, RESERVATION_END);
+	if (reach.end < reach.start + LEAST_RESERVATION ||
+	    (reserve_most(&reach) && reserve_part(&reach))) {
 		finding_report(FINDING_NO_ADDRESS_SPACE,
 			       "ulimit -v unlimited; unset HSA_RESERVE_SVM",
 			       "cannot reserve 4 GiB of addresses that every GPU reaches");
@@ -172,62 +193,72 @@ static int lay_out_reserved(struct fmm *fmm, struct reach reach)
 	}
 
 	/* Before gfx9 it is the address that makes memory coherent. */
-	start = fmm->reservation.address;
-	size = fmm->reservation.size;
-	split = start + align_up(size / 4, 64 * KIB);
-	init_aperture(fmm, &fmm->reserved_fine, APERTURE_RESERVED,
-		      (struct reach){ start, split, reach.alignment });
-	init_aperture(fmm, &fmm->reserved_coarse, APERTURE_RESERVED,
-		      (struct reach){ split, start + size, reach.alignment });
-	log_info("reserved %p to %p for GPU memory", (void *)start, (void *)(start + size));
+	split = reach.start + align_up((reach.end - reach.start) / 4, 64 * KIB);
+	init_old_style(&layout->reserved_fine, APERTURE_RESERVED,
+		       (struct reach){ reach.start, split, reach.alignment }, config);
+	init_old_style(&layout->reserved_coarse, APERTURE_RESERVED,
+		       (struct reach){ split, reach.end, reach.alignment }, config);
+	log_info("reserved %p to %p for GPU memory", (void *)reach.start, (void *)reach.end);
 	return 0;
 }
 
-static int lay_out_gpu_memory(struct fmm *fmm, struct reach reach)
+static int lay_out_gpu_memory(struct layout *layout, struct reach reach,
+			      const struct config *config)
 {
-	if (fmm->config->reserve_svm || reach.end < fmm->shared.end || reach.alignment > page_size)
-		return lay_out_reserved(fmm, reach);
+	if (config->reserve_svm || reach.end < layout->shared.end || reach.alignment > page_size)
+		return lay_out_reserved(layout, reach, config);
 
-	fmm->shared.start = reach.start;
-	fmm->coarse = fmm->fine = &fmm->shared;
-	reserve_aliases(fmm);
+	layout->shared.start = reach.start;
+	layout->coarse = layout->fine = &layout->shared;
+	lay_out_aliases(layout);
 	return 0;
 }
 
-static void lay_out_private(struct fmm *fmm, const struct node *gpu)
+static void lay_out_private(struct layout *layout, const struct node *gpu,
+			    const struct config *config)
 {
-	struct aperture *aperture = &fmm->gpus[gpu->slot].private_vram;
+	struct aperture *aperture = &layout->private_vram[gpu->slot];
 	struct reach reach = { gpu->apertures.gpuvm_base, gpu->apertures.gpuvm_limit + 1,
 			       gpu_alignment(gpu) };
 
 	if (aperture->kind || !has_private_aperture(gpu))
 		return;
-	init_aperture(fmm, aperture, APERTURE_NO_CPU, reach);
+	init_old_style(aperture, APERTURE_PRIVATE, reach, config);
 	/* The driver gets offsets into this aperture, and takes 0 for no address. */
 	aperture->heap.start += reach.alignment;
 }
 
-int layout_apertures(struct fmm *fmm, const struct node_table *nodes)
+int layout_extend(struct layout *layout, const struct node_table *nodes,
+		  const struct config *config)
 {
 	struct reach reach = common_reach(nodes);
-	int err = fmm->shared.kind ? 0 : lay_out_shared(fmm, nodes);
+	int err = layout->shared.kind ? 0 : lay_out_shared(&layout->shared, nodes, config);
 
-	if (!err && reach.end && !fmm->coarse->kind)
-		err = lay_out_gpu_memory(fmm, reach);
+	if (!err && reach.end && !layout->coarse->kind)
+		err = lay_out_gpu_memory(layout, reach, config);
 	if (err)
 		return err;
 
-	if (!fmm->tokens.kind)
-		init_aperture(fmm, &fmm->tokens, APERTURE_NO_CPU,
-			      (struct reach){ TOKEN_START, TOKEN_START + MAX_RANGE_SIZE, 0 });
+	if (!layout->tokens.kind)
+		aperture_init(&layout->tokens, APERTURE_TOKENS, TOKEN_START,
+			      TOKEN_START + MAX_RANGE_SIZE, guard_size(config));
 	for (uint32_t i = 0; i < nodes->gpu_count; i++)
-		lay_out_private(fmm, nodes->gpus[i]);
+		lay_out_private(layout, nodes->gpus[i], config);
 	return 0;
 }
 
-struct aperture *vram_aperture(struct fmm *fmm, const struct node *gpu)
+void layout_drop_reservation(struct layout *layout, bool just_forked)
 {
-	struct aperture *private_vram = &fmm->gpus[gpu->slot].private_vram;
+	struct aperture *fine = &layout->reserved_fine, *coarse = &layout->reserved_coarse;
 
-	return private_vram->kind ? private_vram : fmm->coarse;
+	if (!fine->kind || layout->reservation_dropped)
+		return;
+	layout->reservation_dropped = true;
+
+	if (just_forked) {
+		sys_unmap(fine->start, coarse->end - fine->start);
+	} else {
+		aperture_unmap_unused(fine);
+		aperture_unmap_unused(coarse);
+	}
 }

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Ordinary host pages that a GPU will use. */
-#include "fmm/manager.h"
+#include "fmm/pages.h"
 
 static int bind_to_node(struct fmm *fmm, const struct node *node, HsaMemFlags flags,
 			uint64_t address, uint64_t size)
 {
-	const struct node_table *nodes = fmm->nodes;
+	const struct node_table *nodes = fmm_nodes(fmm);
 	int err;
 
 	if (flags.ui32.NoNUMABind)
@@ -14,6 +13,8 @@ static int bind_to_node(struct fmm *fmm, const struct node *node, HsaMemFlags fl
 		err = 0;
 	else if (!node || node->numa_node == NO_NODE)
 		err = -ENODEV;
+	else if (!flags.ui32.NoSubstitute && sys_thread_has_numa_policy())
+		err = 0; /* as from numactl, whose user knows better than a mere preference */
 	else
 		err = sys_numa_bind(address, size, node->numa_node, flags.ui32.NoSubstitute);
 
@@ -45,7 +46,7 @@ static int import_memfd(struct object *obj, int memfd)
 	if (dmabuf < 0)
 		return dmabuf;
 	err = kfd_import_dmabuf(dmabuf, &buffer);
-	obj->handles[0] = buffer.handle;
+	obj->handle = buffer.handle;
 	sys_close(dmabuf);
 	return err;
 }
@@ -54,7 +55,7 @@ int pages_import_udmabuf(struct fmm *fmm, struct object *obj)
 {
 	const struct node *gpu = obj->gpu;
 	const struct node *cpu =
-		gpu->numa_node == NO_NODE ? node_get(fmm->nodes, gpu->near_cpu) : gpu;
+		gpu->numa_node == NO_NODE ? node_get(fmm_nodes(fmm), gpu->near_cpu) : gpu;
 	HsaMemFlags strict = { .ui32.NoSubstitute = 1 };
 	uint64_t size = obj->range.size;
 	int memfd, err;

@@ -1,15 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* What is known of an address, and the small changes that a caller may make to it. */
-#include "fmm/manager.h"
-
-static const uint32_t *listed_nodes(struct object *obj, enum gpu_set set, uint32_t *count)
-{
-	*count = obj->gpu_counts[set];
-	return *count ? object_node_ids(obj, set) : NULL;
-}
+#include "fmm/state.h"
 
 /* Under the read lock. */
-static bool describe(struct object *obj, HsaPointerInfo *info)
+static bool describe(const struct roster *roster, const struct object *obj, HsaPointerInfo *info)
 {
 	static const HSA_POINTER_TYPE types[] = {
 		[OBJECT_BUFFER] = HSA_POINTER_ALLOCATED,
@@ -31,14 +25,16 @@ static bool describe(struct object *obj, HsaPointerInfo *info)
 	info->CPUAddress = info->Type == HSA_POINTER_ALLOCATED ? (void *)obj->range.start : NULL;
 	info->GPUAddress = obj->range.start;
 	info->SizeInBytes = obj->range.size;
-	info->RegisteredNodes = listed_nodes(obj, GPUS_REGISTERED, &info->NRegisteredNodes);
-	info->MappedNodes = listed_nodes(obj, GPUS_MAPPED, &info->NMappedNodes);
+	info->NRegisteredNodes = obj->gpus.counts[GPUS_REGISTERED];
+	info->NMappedNodes = obj->gpus.counts[GPUS_MAPPED];
+	info->RegisteredNodes = gpu_lists_node_ids(&obj->gpus, roster, GPUS_REGISTERED);
+	info->MappedNodes = gpu_lists_node_ids(&obj->gpus, roster, GPUS_MAPPED);
 	info->UserData = obj->user_data;
 
 	if (obj->kind == OBJECT_USERPTR) {
-		info->CPUAddress = (void *)obj->registration->address;
-		info->GPUAddress += obj->registration->address % page_size;
-		info->SizeInBytes = obj->registration->size;
+		info->CPUAddress = (void *)obj->user_address;
+		info->GPUAddress = object_alias(obj);
+		info->SizeInBytes = obj->user_size;
 	}
 	return true;
 }
@@ -46,10 +42,10 @@ static bool describe(struct object *obj, HsaPointerInfo *info)
 int fmm_query(struct fmm *fmm, const void *address, HsaPointerInfo *info)
 {
 	pthread_mutex_t *slot = brlock_read_lock(&fmm->index.lock);
-	bool found = describe(index_holding(&fmm->index, (uintptr_t)address), info);
+	bool found = describe(fmm->roster, index_holding(&fmm->index, (uintptr_t)address), info);
 
 	pthread_mutex_unlock(slot);
-	return found ? 0 : -ENOENT;
+	return found ? 0 : -ERR_UNKNOWN_ADDRESS;
 }
 
 void fmm_neighbours(struct fmm *fmm, uint64_t gpu_address, HsaPointerInfo *below,
@@ -57,25 +53,38 @@ void fmm_neighbours(struct fmm *fmm, uint64_t gpu_address, HsaPointerInfo *below
 {
 	pthread_mutex_t *slot = brlock_read_lock(&fmm->index.lock);
 
-	describe(btree_floor(&fmm->index.ranges, gpu_address), below);
-	describe(btree_above(&fmm->index.ranges, gpu_address), above);
+	describe(fmm->roster, btree_floor(&fmm->index.ranges, gpu_address), below);
+	describe(fmm->roster, btree_above(&fmm->index.ranges, gpu_address), above);
 	pthread_mutex_unlock(slot);
 }
 
 int fmm_set_user_data(struct fmm *fmm, const void *address, void *data)
 {
-	struct object *obj = object_acquire_at(fmm, address);
+	struct object *obj = index_acquire(&fmm->index, address, MATCH_START);
 	bool visible;
 
 	if (!obj)
-		return -ENOENT;
+		return -ERR_UNKNOWN_ADDRESS;
 
 	visible = obj->kind < OBJECT_SCRATCH;
 	brlock_write_lock(&fmm->index.lock);
 	obj->user_data = data;
 	brlock_write_unlock(&fmm->index.lock);
-	object_release(obj);
-	return visible ? 0 : -ENOENT;
+	index_release(&fmm->index, obj);
+	return visible ? 0 : -ERR_UNKNOWN_ADDRESS;
+}
+
+int fmm_locate(struct fmm *fmm, const void *address, uint64_t size, uint64_t *handle,
+	       uint64_t *offset)
+{
+	struct object *obj = index_acquire_buffer(&fmm->index, address, size);
+
+	if (!obj)
+		return -ERR_UNKNOWN_ADDRESS;
+	*handle = obj->handle;
+	*offset = (uintptr_t)address - obj->range.start;
+	index_release(&fmm->index, obj);
+	return 0;
 }
 
 static int replace_page(uint64_t address)
@@ -112,19 +121,19 @@ static int return_page(const struct object *obj, uint64_t address)
 
 int fmm_swap_page(struct fmm *fmm, const void *address, bool to_private)
 {
-	struct object_key key = { MATCH_WITHIN, .address = (uintptr_t)address };
-	struct object *obj = object_acquire(fmm, key);
+	struct object *obj = index_acquire(&fmm->index, address, MATCH_WITHIN);
+	uint64_t page = (uintptr_t)address;
 	int err;
 
 	if (!obj)
-		return -ENOENT;
+		return -ERR_UNKNOWN_ADDRESS;
 
-	if (obj->internal || !is_aligned(key.address, page_size))
+	if (obj->internal || !is_aligned(page, page_size))
 		err = -EINVAL;
-	else if (!obj->mmap_offset) /* It is made of ordinary pages already. */
-		err = 0;
+	else if (obj->kind == OBJECT_USERPTR || !obj->mmap_offset)
+		err = 0; /* It is made of ordinary pages already. */
 	else
-		err = to_private ? replace_page(key.address) : return_page(obj, key.address);
-	object_release(obj);
+		err = to_private ? replace_page(page) : return_page(obj, page);
+	index_release(&fmm->index, obj);
 	return err;
 }

@@ -1,36 +1,23 @@
 // SPDX-License-Identifier: MIT
 /* Passes buffers to other processes and drivers, as dma-bufs. */
-#include "fmm/share.h"
-
-#include "fmm/manager.h"
+#include "fmm/flags.h"
+#include "fmm/state.h"
 
 /* Enough for any tiling of an image. */
 #define IMAGE_ALIGNMENT (256 * KIB)
 
-struct object *share_acquire_buffer(struct fmm *fmm, uint64_t address, uint64_t size)
-{
-	struct object *obj =
-		object_acquire(fmm, (struct object_key){ MATCH_WITHIN, .address = address });
-
-	if (obj && (!obj->handles[0] || size > obj->range.start + obj->range.size - address)) {
-		object_release(obj);
-		return NULL;
-	}
-	return obj;
-}
-
 int fmm_export_dmabuf(struct fmm *fmm, const void *address, uint64_t size, int *fd,
 		      uint64_t *offset)
 {
-	struct object *obj = share_acquire_buffer(fmm, (uintptr_t)address, size);
+	struct object *obj = index_acquire_buffer(&fmm->index, address, size);
 	int err;
 
 	if (!obj)
-		return -ENOENT;
-	err = kfd_export_dmabuf(obj->handles[0], fd);
+		return -ERR_UNKNOWN_ADDRESS;
+	err = kfd_export_dmabuf(obj->handle, fd);
 	if (!err)
 		*offset = (uintptr_t)address - obj->range.start;
-	object_release(obj);
+	index_release(&fmm->index, obj);
 	return err;
 }
 
@@ -43,41 +30,43 @@ static int fill_from_dmabuf(struct fmm *fmm, struct object *obj, int fd, bool ne
 
 	if (err)
 		return err;
-	info->Metadata = obj->metadata = metadata;
+	info->Metadata = obj->extra = metadata;
 	info->SizeInBytes = buffer.size;
 
-	obj->gpu = node_find_gpu(fmm->nodes, buffer.gpu_id);
+	obj->gpu = node_find_gpu(fmm_nodes(fmm), buffer.gpu_id);
 	if (!obj->gpu)
 		return -ENODEV;
 	info->NodeId = obj->node_id = obj->gpu->id;
 	obj->flags = flags_from_driver(buffer.flags);
 	obj->flags.ui32.CoarseGrain = 1;
 
-	err = range_hold(&obj->range, needs_address ? vram_aperture(fmm, obj->gpu) : &fmm->tokens,
+	err = range_hold(&obj->range,
+			 needs_address ? layout_vram(&fmm->layout, obj->gpu) : &fmm->layout.tokens,
 			 0, buffer.size, IMAGE_ALIGNMENT);
 	if (err)
 		return err;
 
-	buffer.gpu_address = object_gpu_address(fmm, obj);
+	buffer.gpu_address = object_gpu_address(obj);
 	err = kfd_import_dmabuf(fd, &buffer);
-	obj->handles[0] = buffer.handle;
+	obj->handle = buffer.handle;
 	return err;
 }
 
-int fmm_import_dmabuf(struct fmm *fmm, int fd, const struct gpu_list *gpus, bool needs_address,
+int fmm_import_dmabuf(struct fmm *fmm, int fd, gpu_set gpus, bool needs_address,
 		      HsaGraphicsResourceInfo *info)
 {
-	struct object *obj = object_new(fmm, OBJECT_DMABUF, 0);
+	struct object *obj = object_new(OBJECT_DMABUF);
 	HsaGraphicsResourceInfo imported = { 0 };
 	void *address;
 	int err;
 
 	if (!obj)
 		return -ENOMEM;
-	object_add_gpus(obj, GPUS_REGISTERED, gpus);
 
-	err = fill_from_dmabuf(fmm, obj, fd, needs_address || gpus->count, &imported);
-	err = object_publish(fmm, obj, err, &address);
+	err = gpu_lists_init(&obj->gpus, fmm->roster, gpus);
+	if (!err)
+		err = fill_from_dmabuf(fmm, obj, fd, needs_address || gpus, &imported);
+	err = index_publish(&fmm->index, obj, err, &address);
 	if (!err) {
 		*info = imported;
 		info->MemoryAddress = address;

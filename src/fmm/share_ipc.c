@@ -5,8 +5,7 @@
  */
 #include <string.h>
 
-#include "fmm/manager.h"
-#include "fmm/share.h"
+#include "fmm/state.h"
 #include "os/thread.h"
 #include "share/share.h"
 #include "util/log.h"
@@ -40,11 +39,11 @@ _Static_assert(offsetof(struct share_ticket, format) == offsetof(struct driver_h
 
 static enum ipc_aperture aperture_name(struct fmm *fmm, const struct aperture *aperture)
 {
-	if (aperture == &fmm->tokens)
+	if (aperture == &fmm->layout.tokens)
 		return IPC_TOKEN;
-	if (aperture->kind == APERTURE_NO_CPU)
+	if (!aperture_has_cpu_addresses(aperture))
 		return IPC_PRIVATE_VRAM;
-	return aperture == &fmm->reserved_fine ? IPC_FINE : IPC_COARSE;
+	return aperture == &fmm->layout.reserved_fine ? IPC_FINE : IPC_COARSE;
 }
 
 /* @gpu, which may be NULL, matters only for private VRAM. */
@@ -52,13 +51,13 @@ static struct aperture *named_aperture(struct fmm *fmm, uint32_t name, const str
 {
 	switch (name) {
 	case IPC_COARSE:
-		return fmm->coarse;
+		return fmm->layout.coarse;
 	case IPC_FINE:
-		return fmm->fine;
+		return fmm->layout.fine;
 	case IPC_PRIVATE_VRAM:
-		return gpu ? vram_aperture(fmm, gpu) : NULL;
+		return gpu ? layout_vram(&fmm->layout, gpu) : NULL;
 	case IPC_TOKEN:
-		return &fmm->tokens;
+		return &fmm->layout.tokens;
 	default:
 		return NULL;
 	}
@@ -66,10 +65,10 @@ static struct aperture *named_aperture(struct fmm *fmm, uint32_t name, const str
 
 static int export_by_driver(struct fmm *fmm, const struct object *obj, struct driver_handle *handle)
 {
-	const struct node_table *nodes = fmm->nodes;
+	const struct node_table *nodes = fmm_nodes(fmm);
 
 	if (obj->range.size / page_size > UINT32_MAX)
-		return -ENOENT;
+		return -ERR_UNKNOWN_ADDRESS;
 
 	/* The driver shares the whole buffer, so the importer must make room for all of it. */
 	*handle = (struct driver_handle){
@@ -80,7 +79,7 @@ static int export_by_driver(struct fmm *fmm, const struct object *obj, struct dr
 	for (uint32_t i = 0; handle->aperture == IPC_PRIVATE_VRAM && i < nodes->gpu_count; i++)
 		if (nodes->gpus[i]->gpu_id == handle->gpu_id)
 			handle->gpu_index = i;
-	return kfd_export_ipc(obj->handles[0], handle->gpu_id, obj->flags.Value, handle->name);
+	return kfd_export_ipc(obj->handle, handle->gpu_id, obj->flags.Value, handle->name);
 }
 
 static int check_export(void *object, int fd, const struct share_details *details)
@@ -106,9 +105,8 @@ static int offer(struct fmm *fmm, struct object *obj)
 		return -ENOTTY;
 	}
 
-	err = obj->internal
-		      ? -EPERM
-		      : share_offer(obj->handles[0], &details, check_export, obj, &obj->share);
+	err = obj->internal ? -EPERM
+			    : share_offer(obj->handle, &details, check_export, obj, &obj->share);
 	if (err == -EPERM) {
 		log_error("cannot share %p: only VRAM and non-paged host memory can be shared",
 			  (void *)obj->range.start);
@@ -137,14 +135,15 @@ static int make_handle(struct fmm *fmm, struct object *obj, union ipc_handle *ha
 int fmm_export_ipc(struct fmm *fmm, const void *address, uint64_t size,
 		   HsaSharedMemoryHandle handle)
 {
-	struct object *obj = share_acquire_buffer(fmm, (uintptr_t)address, size);
+	struct object *obj = index_acquire_buffer(&fmm->index, address, size);
 	union ipc_handle made;
 	int err;
 
 	if (!obj)
-		return -ENOENT;
-	err = obj->range.start == (uintptr_t)address ? make_handle(fmm, obj, &made) : -ENOENT;
-	object_release(obj);
+		return -ERR_UNKNOWN_ADDRESS;
+	err = obj->range.start == (uintptr_t)address ? make_handle(fmm, obj, &made)
+						     : -ERR_UNKNOWN_ADDRESS;
+	index_release(&fmm->index, obj);
 	if (err)
 		return err;
 
@@ -156,7 +155,7 @@ int fmm_export_ipc(struct fmm *fmm, const void *address, uint64_t size,
 
 static int set_owner(struct fmm *fmm, struct object *obj, uint32_t gpu_id)
 {
-	obj->gpu = node_find_gpu(fmm->nodes, gpu_id);
+	obj->gpu = node_find_gpu(fmm_nodes(fmm), gpu_id);
 	if (!obj->gpu)
 		return -ENODEV;
 	obj->node_id = obj->gpu->id;
@@ -165,12 +164,12 @@ static int set_owner(struct fmm *fmm, struct object *obj, uint32_t gpu_id)
 
 static struct aperture *driver_aperture(struct fmm *fmm, const struct driver_handle *handle)
 {
-	const struct node_table *nodes = fmm->nodes;
+	const struct node_table *nodes = fmm_nodes(fmm);
 	uint32_t index = handle->gpu_index;
 
 	/* With no GPU there is no aperture, and only the driver can say why the import fails. */
 	if (!nodes->gpu_count)
-		return &fmm->tokens;
+		return &fmm->layout.tokens;
 	return named_aperture(fmm, handle->aperture,
 			      index < nodes->gpu_count ? nodes->gpus[index] : NULL);
 }
@@ -187,14 +186,14 @@ static int import_by_driver(struct fmm *fmm, struct object *obj, const struct dr
 	if (err)
 		return err;
 
-	buffer.gpu_address = object_gpu_address(fmm, obj);
+	buffer.gpu_address = object_gpu_address(obj);
 	err = kfd_import_ipc(handle->name, &buffer, &obj->flags.Value);
 	if (err)
 		return err;
-	obj->handles[0] = buffer.handle;
+	obj->handle = buffer.handle;
 
 	err = set_owner(fmm, obj, buffer.gpu_id);
-	if (err || !buffer.mmap_offset || aperture->kind == APERTURE_NO_CPU)
+	if (err || !buffer.mmap_offset || !aperture_has_cpu_addresses(aperture))
 		return err;
 	return object_map_to_cpu(obj, obj->range.size, true, buffer.mmap_offset);
 }
@@ -234,11 +233,11 @@ static int import_fetched(void *context, int fd, const struct share_details *det
 	if (err)
 		return err;
 
-	buffer.gpu_address = object_gpu_address(import->fmm, obj);
+	buffer.gpu_address = object_gpu_address(obj);
 	err = kfd_import_dmabuf(fd, &buffer);
-	obj->handles[0] = buffer.handle;
+	obj->handle = buffer.handle;
 	obj->flags.Value = details->flags;
-	return err || aperture->kind == APERTURE_NO_CPU ? err : map_dmabuf(&obj->range, fd);
+	return err || !aperture_has_cpu_addresses(aperture) ? err : map_dmabuf(&obj->range, fd);
 }
 
 static const char *import_failure(int err)
@@ -259,17 +258,19 @@ static const char *import_failure(int err)
 	}
 }
 
-int fmm_import_ipc(struct fmm *fmm, const HsaSharedMemoryHandle handle, const struct gpu_list *gpus,
+int fmm_import_ipc(struct fmm *fmm, const HsaSharedMemoryHandle handle, gpu_set gpus,
 		   void **address, uint64_t *size)
 {
-	struct import import = { fmm, object_new(fmm, OBJECT_IPC, 0) };
+	struct import import = { fmm, object_new(OBJECT_IPC) };
 	union ipc_handle given;
 	uint64_t imported_size;
 	int err;
 
 	if (!import.obj)
 		return -ENOMEM;
-	object_add_gpus(import.obj, GPUS_REGISTERED, gpus);
+	err = gpu_lists_init(&import.obj->gpus, fmm->roster, gpus);
+	if (err)
+		return index_publish(&fmm->index, import.obj, err, address);
 
 	memcpy(&given, handle, sizeof(given));
 	if (given.ticket.format != SHARE_FORMAT)
@@ -280,7 +281,7 @@ int fmm_import_ipc(struct fmm *fmm, const HsaSharedMemoryHandle handle, const st
 		err = -ENOTTY;
 
 	imported_size = import.obj->range.size;
-	err = object_publish(fmm, import.obj, err, address);
+	err = index_publish(&fmm->index, import.obj, err, address);
 	if (err)
 		log_error("cannot import shared memory: %s", import_failure(err));
 	else

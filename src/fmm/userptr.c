@@ -1,278 +1,408 @@
 // SPDX-License-Identifier: MIT
-/* Registers the caller's own memory, by exact address and size, and counts its users. */
-#include <stdlib.h>
+#include "fmm/userptr.h"
+
 #include <string.h>
 
-#include "fmm/manager.h"
-#include "kfd/svm.h"
+#include "fmm/flags.h"
+#include "fmm/in_place.h"
+#include "fmm/mappings.h"
 #include "util/log.h"
 
-#define MAX_SMALL_REGISTRATION (64 * MIB)
+/* Each costs an ioctl whenever its alias is mapped, so more than these are merged first. */
+#define MAX_EXTENSIONS 16
 
-struct user_memory {
-	uint64_t address, size;
-	uint64_t page_start, page_bytes;
-	HsaMemFlags flags;
-	const struct gpu_list *gpus;
-};
-
-static struct kfd_ioctl_svm_attribute svm_flag(uint32_t flag, bool set)
+/* A count that reaches its limit stays there, and its registration never ends. */
+static void count_call(struct object *obj, enum gpu_list which)
 {
-	return (struct kfd_ioctl_svm_attribute){ set ? KFD_IOCTL_SVM_ATTR_SET_FLAGS
-						     : KFD_IOCTL_SVM_ATTR_CLR_FLAGS,
-						 flag };
+	obj->calls[which] += obj->calls[which] < UINT32_MAX;
 }
 
-static int register_as_svm(const struct user_memory *memory)
+/* False for the last call, which is undone only once the driver has done its part. */
+static bool undo_one_of_several(struct object *obj, enum gpu_list which)
 {
-	struct kfd_ioctl_svm_attribute coherence[] = {
-		svm_flag(KFD_IOCTL_SVM_FLAG_COHERENT, !memory->flags.ui32.CoarseGrain),
-		svm_flag(KFD_IOCTL_SVM_FLAG_EXT_COHERENT, memory->flags.ui32.ExtendedCoherent),
-	};
-
-	return kfd_svm_set(memory->page_start, memory->page_bytes, coherence,
-			   ARRAY_SIZE(coherence));
+	if (obj->calls[which] <= 1)
+		return false;
+	obj->calls[which] -= obj->calls[which] < UINT32_MAX;
+	return true;
 }
 
-static int hold_alias(struct fmm *fmm, struct range *alias, uint64_t size)
+static uint64_t covered_size(const struct object *alias)
 {
-	if (size <= MAX_SMALL_REGISTRATION && !range_hold(alias, &fmm->aliases, 0, size, 0))
+	return alias->kind == OBJECT_USERPTR && alias->handle ? alias->user_size : 0;
+}
+
+static struct object *new_alias(struct fmm *fmm, uint64_t address, HsaMemFlags flags)
+{
+	struct object *alias = object_new(OBJECT_USERPTR);
+
+	if (alias) {
+		alias->user_address = address;
+		alias->flags = flags;
+		alias->gpu = fmm_nodes(fmm)->gpus[0];
+		alias->node_id = alias->gpu->id;
+	}
+	return alias;
+}
+
+static int hold_addresses(struct layout *layout, struct object *alias, uint64_t size)
+{
+	uint64_t original = align_down(alias->user_address, page_size);
+
+	if (!aliases_hold(&layout->aliases, &alias->range, original, size))
 		return 0;
-	return range_hold(alias, fmm->coarse, 0, size, 0);
+	return range_hold_like(&alias->range, layout->coarse, original, size);
 }
 
-static int register_as_userptr(struct fmm *fmm, const struct user_memory *memory)
+/* Fills the start of @alias's range with @pages. */
+static int pin(struct fmm *fmm, struct object *alias, struct span pages)
 {
-	const struct node_table *nodes = fmm->nodes;
 	struct kfd_buffer buffer = {
-		.flags = flags_to_driver(memory->flags, false, false) |
+		.flags = flags_to_driver(alias->flags, false, false) |
 			 KFD_IOC_ALLOC_MEM_FLAGS_USERPTR | KFD_IOC_ALLOC_MEM_FLAGS_EXECUTABLE,
-		.cpu_address = memory->page_start,
+		.cpu_address = pages.start,
+		.size = pages.size,
 	};
-	struct object *obj = object_new(fmm, OBJECT_USERPTR, memory->page_bytes);
+	int err;
+
+	if (fmm->userptrs_refused)
+		return -EOPNOTSUPP;
+	if (fmm->config->check_userptr && sys_touch(pages.start, pages.size))
+		return -EFAULT;
+	/* The driver would refuse these too, but with an error in the kernel's log each time. */
+	if (fmm->has_svm_ranges && in_place_has_svm_range(fmm, pages))
+		return -EADDRINUSE;
+
+	err = object_alloc_buffers(alias, &buffer);
+	if (err == -EOPNOTSUPP)
+		fmm->userptrs_refused = true;
+	return err;
+}
+
+/* @err came of trying userptrs. */
+static int fall_back_to_svm(struct fmm *fmm, const struct user_memory *memory, int err)
+{
+	if (fmm_uses_svm(fmm))
+		err = in_place_register(fmm, span_of(memory->address, memory->size), memory->flags);
+	return err;
+}
+
+static int report(const struct user_memory *memory, int err)
+{
+	if (err && err != -ERR_RACE_LOST)
+		log_error("cannot register %llu bytes at %p: %s", (unsigned long long)memory->size,
+			  (void *)memory->address, strerror(-err));
+	return err;
+}
+
+static int pin_first(struct fmm *fmm, struct object *obj, const struct user_memory *memory)
+{
+	struct span pages = span_of(memory->address, memory->size);
+	int err = hold_addresses(&fmm->layout, obj, pages.size);
+
+	if (!err)
+		err = pin(fmm, obj, pages);
+	if (!err)
+		obj->user_size = memory->size;
+	return err;
+}
+
+/* An object without an alias stays, to count the call: userptrs may yet join it. */
+static int become_svm(struct fmm *fmm, struct object *obj, const struct user_memory *memory,
+		      int err)
+{
+	if (object_free_buffers(obj))
+		return err;
+	range_release(&obj->range);
+	obj->range.start = obj->range.size = 0;
+	return fall_back_to_svm(fmm, memory, err);
+}
+
+int userptr_register(struct fmm *fmm, const struct user_memory *memory)
+{
+	bool svm_first = fmm_uses_svm(fmm) && (!fmm->userptr_first || fmm->userptrs_refused);
+	struct object *obj;
 	void *alias;
 	int err;
 
-	if (!obj)
-		return -ENOMEM;
-	obj->registration = malloc(sizeof(*obj->registration));
-	if (!obj->registration)
-		return object_publish(fmm, obj, -ENOMEM, &alias);
-
-	*obj->registration = (struct registration){
-		.address = memory->address,
-		.size = memory->size,
-		.tallies[GPUS_REGISTERED].calls = 1,
-	};
-	obj->flags = memory->flags;
-	obj->gpu = nodes->gpus[0];
-	obj->node_id = obj->gpu->id;
-	object_add_gpus(obj, GPUS_REGISTERED, memory->gpus);
-
-	err = fmm->config->check_userptr ? sys_touch(memory->address, memory->size) : 0;
-	if (!err)
-		err = hold_alias(fmm, &obj->range, memory->page_bytes);
-	if (!err)
-		err = object_alloc_buffer(fmm, obj, &buffer);
-	if (err)
-		log_error("cannot register %llu bytes at %p: %s", (unsigned long long)memory->size,
-			  (void *)memory->address, strerror(-err));
-	return object_publish(fmm, obj, err, &alias);
-}
-
-static int register_anew(struct fmm *fmm, const struct user_memory *memory)
-{
-	bool has_svm = fmm_uses_svm(fmm), svm_first = !fmm->userptr_first;
-	int err;
-
-	if (memory->size > MAX_RANGE_SIZE)
-		return -ENOMEM;
-	if (has_svm && svm_first && !register_as_svm(memory))
+	if (svm_first &&
+	    !in_place_register(fmm, span_of(memory->address, memory->size), memory->flags))
 		return 0;
 
-	err = register_as_userptr(fmm, memory);
-	if (err && err != -EEXIST && has_svm && !svm_first)
-		return register_as_svm(memory);
-	return err;
+	obj = new_alias(fmm, memory->address, memory->flags);
+	if (!obj)
+		return -ENOMEM;
+	count_call(obj, GPUS_REGISTERED);
+
+	err = gpu_lists_init(&obj->gpus, fmm->roster, memory->gpus);
+	if (!err)
+		err = pin_first(fmm, obj, memory);
+	if (err && !svm_first)
+		err = become_svm(fmm, obj, memory, err);
+	return report(memory, index_publish(&fmm->index, obj, err, &alias));
 }
 
-static int register_again(struct fmm *fmm, struct object *obj, const struct gpu_list *gpus)
+/* Frees @spare, which is not in the index. What the driver keeps stays with @obj until the end. */
+static void discard(struct fmm *fmm, struct object *obj, struct object *spare)
 {
-	if (obj->kind != OBJECT_USERPTR)
-		return fmm->registers_allocations ? 0 : -EEXIST;
-
-	if (obj->gpu_counts[GPUS_REGISTERED]) {
-		if (gpus->count != obj->gpu_counts[GPUS_REGISTERED])
-			return -EALREADY;
-		for (uint32_t i = 0; i < gpus->count; i++)
-			if (!object_has_gpu(obj, GPUS_REGISTERED, gpus->gpus[i]->gpu_id))
-				return -EALREADY;
-	} else if (gpus->count) {
-		brlock_write_lock(&fmm->index.lock);
-		object_add_gpus(obj, GPUS_REGISTERED, gpus);
-		brlock_write_unlock(&fmm->index.lock);
+	spare->kind = OBJECT_LEFTOVER;
+	spare->extra = NULL;
+	if (mappings_clear_and_destroy(&fmm->index, fmm->roster, spare)) {
+		spare->next = obj->next;
+		obj->next = spare;
 	}
-	obj->registration->tallies[GPUS_REGISTERED].calls++;
+}
+
+/* An object for building buffers in @alias's range, from @offset on. */
+static struct object *new_part(struct fmm *fmm, const struct object *alias, uint64_t offset)
+{
+	struct object *part = new_alias(fmm, alias->user_address, alias->flags);
+
+	if (part) {
+		part->range.aperture = alias->range.aperture;
+		part->range.start = alias->range.start + offset;
+	}
+	return part;
+}
+
+/* Queries may lead any user of @obj to the new pages at once, so they are mapped as it is. */
+static int pin_beside(struct fmm *fmm, const struct object *obj, struct object *addition,
+		      struct span pages)
+{
+	gpu_set mapped = gpu_lists_get(&obj->gpus, GPUS_MAPPED);
+	int err = pin(fmm, addition, pages);
+
+	return err ? err : mappings_add(&fmm->index, fmm->roster, addition, mapped);
+}
+
+static int extend(struct fmm *fmm, struct object *obj, struct span pages)
+{
+	uint64_t pinned = span_of(obj->user_address, obj->user_size).size;
+	struct object *part;
+	int err;
+
+	if (pages.size == pinned)
+		return 0;
+	part = new_part(fmm, obj, pinned);
+	if (!part)
+		return -ENOMEM;
+
+	err = pin_beside(fmm, obj, part,
+			 (struct span){ pages.start + pinned, pages.size - pinned });
+	if (!err)
+		err = object_expect_buffers(obj, part);
+	if (err) {
+		discard(fmm, obj, part);
+		return err;
+	}
+	object_take_buffers(obj, part);
+	object_free(part);
 	return 0;
 }
 
-int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlags flags,
-		 const struct gpu_list *gpus)
+/* Gives the registration a new alias, which @obj then is. */
+static int move_on(struct fmm *fmm, struct object **obj, uint64_t size, HsaMemFlags flags)
 {
-	struct object_key key = { MATCH_START, .address = (uintptr_t)address, .size = size };
-	struct user_memory memory = { .address = key.address, .size = size, .gpus = gpus };
-	struct object *obj;
+	struct object *older = *obj, *newer = new_alias(fmm, older->user_address, flags);
+	struct span pages = span_of(older->user_address, size);
 	int err;
 
-	memory.page_start = align_down(key.address, page_size);
-	memory.page_bytes = align_up(key.address + size, page_size) - memory.page_start;
-	memory.flags.ui32.CoarseGrain = flags.ui32.CoarseGrain;
-	memory.flags.ui32.ExtendedCoherent = flags.ui32.ExtendedCoherent;
+	if (!newer)
+		return -ENOMEM;
+	newer->user_size = size;
+	newer->user_data = older->user_data;
+	newer->several_sizes = older->several_sizes;
+	memcpy(newer->calls, older->calls, sizeof(newer->calls));
 
-	/* Threads may race to register the same memory. The losers join the winner. */
-	while (!(obj = object_acquire(fmm, key))) {
-		err = register_anew(fmm, &memory);
-		if (err != -EEXIST)
-			return err;
-	}
-	err = register_again(fmm, obj, gpus);
-	object_release(obj);
+	err = gpu_lists_init(&newer->gpus, fmm->roster,
+			     gpu_lists_get(&older->gpus, GPUS_REGISTERED));
+	if (!err && hold_addresses(&fmm->layout, newer, 2 * pages.size))
+		err = hold_addresses(&fmm->layout, newer, pages.size);
+	if (!err)
+		err = pin_beside(fmm, older, newer, pages);
+	if (!err)
+		err = index_supersede(&fmm->index, older, newer);
+	if (err)
+		discard(fmm, older, newer);
+	else
+		*obj = newer;
 	return err;
 }
 
-/*
- * Registrations of several sizes may start at one address, and then a call that gives only the
- * address could mean any of them. Such a call is counted as undecided, and takes effect once every
- * call there is balanced. So no registration ends while it may be in use, and none is left over.
- */
-
-static struct tally *tally_of(const struct object *obj, enum gpu_set what)
+/* Memory of a stronger kind serves those who ask for a weaker one. */
+static int coherence(HsaMemFlags flags)
 {
-	return &obj->registration->tallies[what];
+	return flags.ui32.ExtendedCoherent + !flags.ui32.CoarseGrain;
 }
 
-/* Lists the registrations at @address through obj->next, locking them in order of size. */
-static struct object *acquire_siblings(struct fmm *fmm, uint64_t address, struct object *shortest)
+/* Makes @obj cover @memory, which has another size than some earlier call gave. */
+static int cover(struct fmm *fmm, struct object **obj, const struct user_memory *memory)
 {
-	struct object_key key = { MATCH_SIBLING, .address = address };
+	uint64_t covered = covered_size(*obj);
+	struct span pages = span_of(memory->address, memory->size);
+	int err;
 
-	if (!shortest)
-		shortest = object_acquire(fmm, key);
-	for (struct object *obj = shortest; obj; obj = obj->next) {
-		key.shorter = obj;
-		obj->next = object_acquire(fmm, key);
+	if (!covered || coherence(memory->flags) > coherence((*obj)->flags))
+		return move_on(fmm, obj, MAX(memory->size, covered), memory->flags);
+	if (memory->size <= covered)
+		return 0;
+	if (pages.size > (*obj)->range.size)
+		return move_on(fmm, obj, memory->size, (*obj)->flags);
+
+	err = extend(fmm, *obj, pages);
+	if (!err)
+		index_lengthen(&fmm->index, *obj, memory->size);
+	return err;
+}
+
+/* An empty set stands for all GPUs. */
+static int choose_gpus(gpu_set before, gpu_set asked, bool several_sizes, gpu_set *chosen)
+{
+	if (several_sizes)
+		*chosen = before && asked ? before | asked : 0;
+	else if (before && asked != before)
+		return -ERR_OTHER_GPUS;
+	else
+		*chosen = asked;
+	return 0;
+}
+
+static int join(struct fmm *fmm, struct object **obj, const struct user_memory *memory)
+{
+	bool several_sizes = (*obj)->several_sizes || memory->size != covered_size(*obj);
+	gpu_set before = gpu_lists_get(&(*obj)->gpus, GPUS_REGISTERED), gpus;
+	int err = choose_gpus(before, memory->gpus, several_sizes, &gpus);
+
+	if (!err && several_sizes) {
+		err = cover(fmm, obj, memory);
+		if (err && memory->size > covered_size(*obj))
+			err = fall_back_to_svm(fmm, memory, err);
 	}
-	return shortest;
-}
-
-static int finish(struct fmm *fmm, struct object *siblings, struct object *obj, enum gpu_set what)
-{
-	bool was_mapped = tally_of(obj, GPUS_MAPPED)->calls;
-	int err = unmap_everywhere(fmm, obj);
-
+	if (!err && gpus != before)
+		err = index_set_gpus(&fmm->index, fmm->roster, *obj, GPUS_REGISTERED, gpus);
 	if (err)
 		return err;
-	tally_of(obj, GPUS_MAPPED)->calls = 0;
-	if (what == GPUS_MAPPED)
-		return 0;
 
-	/* Undecided unmaps may have meant this one, so they must not count against the others. */
-	for (; siblings; siblings = siblings->next)
-		if (was_mapped || siblings == obj)
-			tally_of(siblings, GPUS_MAPPED)->undecided = 0;
-
-	err = object_destroy(fmm, obj);
-	if (!err)
-		tally_of(obj, GPUS_REGISTERED)->calls = 0;
-	return err;
+	(*obj)->several_sizes = several_sizes;
+	count_call(*obj, GPUS_REGISTERED);
+	return 0;
 }
 
-/* Returns the calls of all @siblings, and takes their undecided ones into @undecided. */
-static uint64_t gather(struct object *siblings, enum gpu_set what, uint64_t *undecided)
+int userptr_register_again(struct fmm *fmm, struct object *obj, const struct user_memory *memory)
 {
-	uint64_t calls = 0;
+	/* An alias stands for memory that is registered, and has no pages of its own to add. */
+	bool by_alias = memory->address != obj->user_address;
+	int err = by_alias && memory->size > covered_size(obj) ? -EFAULT : join(fmm, &obj, memory);
 
-	for (struct object *obj = siblings; obj; obj = obj->next) {
-		calls += tally_of(obj, what)->calls;
-		*undecided += tally_of(obj, what)->undecided;
-		tally_of(obj, what)->undecided = 0;
-	}
-	return calls;
+	index_release(&fmm->index, obj);
+	return report(memory, err);
 }
 
-static int balance(struct fmm *fmm, struct object *siblings, struct object *meant,
-		   enum gpu_set what)
+/* Replaces the buffers of an @alias that is mapped nowhere by one. If that fails, they will do. */
+static void merge_buffers(struct fmm *fmm, struct object *obj, struct object *alias)
 {
-	uint64_t undecided = 0, calls = gather(siblings, what, &undecided);
+	struct object *whole = new_part(fmm, alias, 0);
+
+	if (!whole)
+		return;
+	if (!pin(fmm, whole, span_of(alias->user_address, alias->user_size)))
+		object_swap_buffers(alias, whole);
+	discard(fmm, obj, whole);
+}
+
+static bool is_worth_merging(const struct object *alias)
+{
+	return object_buffer_count(alias) >
+		       MAX_EXTENSIONS + alias->user_size / MAX_USERPTR_BUFFER &&
+	       !gpu_lists_get(&alias->gpus, GPUS_MAPPED);
+}
+
+static int unmap_aliases(struct fmm *fmm, struct object *obj)
+{
 	int err = 0;
 
-	if (calls <= undecided + 1) {
-		for (struct object *obj = siblings; obj && !err; obj = obj->next)
-			err = finish(fmm, siblings, obj, what);
-		/* After a failure, one more call finishes the rest. */
-		calls = gather(siblings, what, &undecided);
-		undecided = calls ? calls - 1 : 0;
-	} else if (!meant) {
-		undecided++;
-	} else if (tally_of(meant, what)->calls > 1) {
-		tally_of(meant, what)->calls--;
+	for (struct object *alias = obj; alias && !err; alias = alias->next)
+		err = mappings_clear(&fmm->index, fmm->roster, alias);
+	return err;
+}
+
+/* There may be several users, so none takes an alias away from a GPU. */
+static int map_aliases(struct fmm *fmm, struct object *obj, gpu_set gpus)
+{
+	int err = 0;
+
+	for (struct object *alias = obj; alias && !err; alias = alias->next) {
+		if (!covered_size(alias))
+			continue;
+		if (is_worth_merging(alias))
+			merge_buffers(fmm, obj, alias);
+		err = mappings_add(&fmm->index, fmm->roster, alias, gpus);
+	}
+	if (err && !obj->calls[GPUS_MAPPED])
+		unmap_aliases(fmm, obj);
+	return err;
+}
+
+int userptr_map(struct fmm *fmm, struct object *obj, uint64_t size, gpu_set gpus,
+		uint64_t *gpu_address)
+{
+	int err;
+
+	if (MAX(size, 1) > covered_size(obj)) {
+		err = in_place_map(fmm, obj->user_address, size, gpus, gpu_address);
+	} else if (!gpu_lists_allow(&obj->gpus, gpus)) {
+		err = -EACCES;
 	} else {
-		err = finish(fmm, siblings, meant, what);
+		err = map_aliases(fmm, obj, gpus ? gpus : mappings_default(fmm->roster, obj));
+		if (!err)
+			*gpu_address = object_alias(obj);
 	}
-
-	while (siblings && !tally_of(siblings, what)->calls)
-		siblings = siblings->next;
-	if (siblings)
-		tally_of(siblings, what)->undecided = undecided;
+	if (!err)
+		count_call(obj, GPUS_MAPPED);
+	index_release(&fmm->index, obj);
 	return err;
 }
 
-int userptr_undo(struct fmm *fmm, struct object *obj, uint64_t address, enum gpu_set what)
+int userptr_unmap(struct fmm *fmm, struct object *obj)
 {
-	uint64_t user_address = obj->registration->address, alias = obj->range.start;
-	bool by_alias = address != user_address;
-	struct object *siblings, *meant = NULL;
-	int err;
+	int err = 0;
 
-	/* Locks are taken in order of size, and this one may not be the shortest. */
-	if (by_alias)
-		object_release(obj);
-	siblings = acquire_siblings(fmm, user_address, by_alias ? NULL : obj);
-
-	for (obj = siblings; obj; obj = obj->next)
-		if (by_alias ? obj->range.start == alias : !siblings->next)
-			meant = obj;
-
-	if (by_alias && !meant)
-		err = -ENOENT;
-	else if (meant && !tally_of(meant, what)->calls)
-		err = unmap_everywhere(fmm, meant);
-	else
-		err = balance(fmm, siblings, meant, what);
-
-	while ((obj = siblings)) {
-		siblings = obj->next;
-		object_release(obj);
+	if (!undo_one_of_several(obj, GPUS_MAPPED)) {
+		err = unmap_aliases(fmm, obj);
+		if (!err)
+			obj->calls[GPUS_MAPPED] = 0;
 	}
+	index_release(&fmm->index, obj);
 	return err;
 }
 
-int fmm_deregister(struct fmm *fmm, const void *address)
+/* The newest alias goes last, since it is what finds the others for a second try. */
+static int end_registration(struct fmm *fmm, struct object *obj)
 {
-	const struct node_table *nodes = fmm->nodes;
-	struct object *obj = object_acquire_at(fmm, address);
-	int err;
+	int err = unmap_aliases(fmm, obj);
 
-	/* An SVM range stays as it is: other registrations may cover the same pages. */
-	if (!obj)
-		return fmm_uses_svm(fmm) || !nodes->has_dgpu ? 0 : -ENOENT;
-	if (obj->kind == OBJECT_USERPTR)
-		return userptr_undo(fmm, obj, (uintptr_t)address, GPUS_REGISTERED);
+	if (!err)
+		obj->calls[GPUS_MAPPED] = 0;
+	while (!err && obj->next) {
+		struct object *after = obj->next->next;
 
-	if (obj->kind == OBJECT_DMABUF || obj->kind == OBJECT_IPC)
-		err = unmap_and_destroy(fmm, obj);
-	else
-		err = obj->kind == OBJECT_HOST || fmm->registers_allocations ? 0 : -ENOENT;
-	object_release(obj);
+		err = index_destroy(&fmm->index, obj->next);
+		if (!err)
+			obj->next = after;
+	}
+	return err ? err : index_destroy(&fmm->index, obj);
+}
+
+int userptr_deregister(struct fmm *fmm, struct object *obj)
+{
+	int err = 0;
+
+	if (!undo_one_of_several(obj, GPUS_REGISTERED)) {
+		err = end_registration(fmm, obj);
+		if (!err) {
+			aliases_trim(&fmm->layout.aliases);
+			return 0;
+		}
+	}
+	index_release(&fmm->index, obj);
 	return err;
 }

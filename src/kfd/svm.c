@@ -2,31 +2,53 @@
 #include "kfd/svm.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+
+struct kfd_ioctl_svm_args *kfd_svm_begin(union kfd_svm_room *room, uint32_t op, uint64_t address,
+					 uint64_t size, uint32_t count)
+{
+	struct kfd_ioctl_svm_args *args = &room->args;
+
+	if (count > KFD_SVM_USUAL_ATTRIBUTES)
+		args = malloc(sizeof(*args) + count * sizeof(*args->attrs));
+	if (args) {
+		args->start_addr = address;
+		args->size = size;
+		args->op = op;
+		args->nattr = count;
+	}
+	return args;
+}
+
+int kfd_svm_send(struct kfd_ioctl_svm_args *args)
+{
+	return kfd_ioctl(AMDKFD_IOC_SVM + (args->nattr * sizeof(*args->attrs) << _IOC_SIZESHIFT),
+			 args);
+}
+
+void kfd_svm_end(union kfd_svm_room *room, struct kfd_ioctl_svm_args *args)
+{
+	if (args != &room->args)
+		free(args);
+}
 
 static int exchange(uint32_t op, uint64_t address, uint64_t size,
 		    const struct kfd_ioctl_svm_attribute *in, struct kfd_ioctl_svm_attribute *out,
 		    uint32_t count)
 {
-	union {
-		struct kfd_ioctl_svm_args args;
-		char room[_IOC_SIZEMASK];
-	} message;
-	size_t bytes = count * sizeof(*in);
+	union kfd_svm_room room;
+	struct kfd_ioctl_svm_args *args = kfd_svm_begin(&room, op, address, size, count);
 	int err;
 
-	if (count > KFD_SVM_MAX_ATTRIBUTES)
-		return -E2BIG;
-
-	message.args.start_addr = address;
-	message.args.size = size;
-	message.args.op = op;
-	message.args.nattr = count;
-	memcpy(message.args.attrs, in, bytes);
-
-	err = kfd_ioctl(AMDKFD_IOC_SVM + (bytes << _IOC_SIZESHIFT), &message);
+	if (!args)
+		return -ENOMEM;
+	for (uint32_t i = 0; i < count; i++)
+		args->attrs[i] = in[i];
+	err = kfd_svm_send(args);
 	if (!err && out)
-		memcpy(out, message.args.attrs, bytes);
+		memcpy(out, args->attrs, count * sizeof(*out));
+	kfd_svm_end(&room, args);
 	return err;
 }
 

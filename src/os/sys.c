@@ -6,9 +6,9 @@
 #include <numa.h>
 #include <numaif.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
+#include "util/cancel.h"
 #include "util/util.h"
 
 /* Linux's numbers, which not every libc or libnuma declares. */
@@ -37,19 +37,14 @@ pid_t sys_pid(void)
 
 void sys_close(int fd)
 {
+	NO_CANCELLATION;
+
 	close(fd);
 }
 
 void sys_close_on_exec(int fd)
 {
 	fcntl(fd, F_SETFD, FD_CLOEXEC);
-}
-
-bool sys_address_space_is_limited(void)
-{
-	struct rlimit limit;
-
-	return getrlimit(RLIMIT_AS, &limit) || limit.rlim_cur != RLIM_INFINITY;
 }
 
 int sys_map(struct mapping *mapping, int fd)
@@ -106,6 +101,13 @@ int sys_touch(uint64_t address, uint64_t size)
 	return err && err != -EINVAL ? -EFAULT : 0;
 }
 
+bool sys_thread_has_numa_policy(void)
+{
+	int mode;
+
+	return !get_mempolicy(&mode, NULL, 0, NULL, 0) && mode != MPOL_DEFAULT;
+}
+
 int sys_numa_bind(uint64_t address, uint64_t size, unsigned int numa_node, bool strict)
 {
 	unsigned long mask[MAX_NUMA_NODES / LONG_BITS + 1] = { 0 };
@@ -121,6 +123,7 @@ int sys_numa_bind(uint64_t address, uint64_t size, unsigned int numa_node, bool 
 
 uint64_t sys_numa_free_bytes(unsigned int numa_node)
 {
+	NO_CANCELLATION;
 	long long free_bytes;
 
 	return numa_node_size64(numa_node, &free_bytes) < 0 ? 0 : free_bytes;
@@ -137,7 +140,7 @@ int sys_sealed_memfd(uint64_t size)
 		return fd;
 
 	err = -errno;
-	close(fd);
+	sys_close(fd);
 	return err;
 }
 
@@ -151,6 +154,7 @@ int sys_dmabuf_size(int fd, uint64_t *size)
 
 int sys_udmabuf(int memfd, uint64_t size)
 {
+	NO_CANCELLATION;
 	struct udmabuf_create args = { .memfd = memfd,
 				       .flags = UDMABUF_FLAGS_CLOEXEC,
 				       .size = size };

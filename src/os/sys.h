@@ -15,7 +15,6 @@ void sys_init(void);
 pid_t sys_pid(void);
 void sys_close(int fd);
 void sys_close_on_exec(int fd);
-bool sys_address_space_is_limited(void);
 
 enum placement {
 	PLACE_ANYWHERE, /* the address, unless 0, is a hint */
@@ -40,6 +39,7 @@ int sys_advise(uint64_t address, uint64_t size, int advice);
 /* Faults pages in as reading them would, but gives -EFAULT where that would crash. */
 int sys_touch(uint64_t address, uint64_t size);
 
+bool sys_thread_has_numa_policy(void);
 int sys_numa_bind(uint64_t address, uint64_t size, unsigned int numa_node, bool strict);
 uint64_t sys_numa_free_bytes(unsigned int numa_node);
 

@@ -27,25 +27,41 @@ static inline __attribute__((always_inline)) void prefetch_array(const void *arr
 		__builtin_prefetch((const char *)array + offset);
 }
 
+/* The leaf of the last range that starts at or below @address, or NULL. */
+static const struct btree_node *leaf_for(const struct btree *tree, uint64_t address)
+{
+	const struct btree_node *node = tree->root;
+
+	if (!node || address < node->starts[0])
+		return NULL;
+	if (tree->height == 1)
+		return node;
+
+	for (unsigned int level = tree->height; level > 1; level--)
+		node = node->slots[slot_for(node, address)];
+	prefetch_array(node->starts);
+	prefetch_array(node->slots);
+	return node;
+}
+
 void *btree_floor(const struct btree *tree, uint64_t address)
 {
-	void *next = tree->root;
+	const struct btree_node *leaf;
 
-	if (!next || address < tree->root->starts[0])
+	address = MIN(address, UINT64_MAX - 1);
+	leaf = leaf_for(tree, address);
+	return leaf ? leaf->slots[slot_for(leaf, address)] : NULL;
+}
+
+void *btree_find(const struct btree *tree, uint64_t start)
+{
+	const struct btree_node *leaf = start < UINT64_MAX ? leaf_for(tree, start) : NULL;
+	unsigned int slot;
+
+	if (!leaf)
 		return NULL;
-	if (address == UINT64_MAX)
-		address--;
-
-	for (unsigned int level = tree->height; level; level--) {
-		const struct btree_node *node = next;
-
-		if (level == 1) {
-			prefetch_array(node->starts);
-			prefetch_array(node->slots);
-		}
-		next = node->slots[slot_for(node, address)];
-	}
-	return next;
+	slot = slot_for(leaf, start);
+	return leaf->starts[slot] == start ? leaf->slots[slot] : NULL;
 }
 
 void *btree_above(const struct btree *tree, uint64_t address)
@@ -118,7 +134,7 @@ static struct btree_node *take_spare(struct btree *tree)
 
 struct btree_node *btree_take_surplus(struct btree *tree)
 {
-	return tree->spare_count > 3 * tree->height ? take_spare(tree) : NULL;
+	return tree->spare_count > 2 * tree->height + 2 ? take_spare(tree) : NULL;
 }
 
 static void shorten(struct btree_node *node, unsigned int count)

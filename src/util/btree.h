@@ -31,6 +31,9 @@ struct btree {
 /* The value of the last range that starts at or below @address, or NULL. */
 void *btree_floor(const struct btree *tree, uint64_t address);
 
+/* The value of the range that starts at @start, or NULL. */
+void *btree_find(const struct btree *tree, uint64_t start);
+
 /* The value of the first range that starts past @address, or NULL. */
 void *btree_above(const struct btree *tree, uint64_t address);
 

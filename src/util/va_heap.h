@@ -9,9 +9,9 @@
 
 /* A range in use. */
 struct va_block {
-	struct rb_node node; /* first, so that the two convert */
 	uint64_t start;
-	uint64_t end; /* exclusive */
+	uint64_t size;
+	struct rb_node node;
 
 	/* Of its subtree: */
 	uint64_t lowest_start;
@@ -24,10 +24,19 @@ struct va_heap {
 	struct rb_tree blocks;
 	uint64_t start;
 	uint64_t end;
+	uint64_t margin; /* kept from other blocks and from the end, when the heap chooses */
 };
 
-/* Finds a low address that lies @phase past a multiple of @alignment, a power of two. */
-bool va_heap_alloc(struct va_heap *heap, struct va_block *block, uint64_t size, uint64_t alignment,
+/* Sets @block's start to a low one that lies @phase past a multiple of @alignment. */
+bool va_heap_alloc(struct va_heap *heap, struct va_block *block, uint64_t alignment,
 		   uint64_t phase);
-bool va_heap_alloc_at(struct va_heap *heap, struct va_block *block, uint64_t start, uint64_t size);
+
+/* For a @block that has its start already. */
+bool va_heap_alloc_at(struct va_heap *heap, struct va_block *block);
 void va_heap_free(struct va_heap *heap, struct va_block *block);
+
+/* The lowest block that ends past @address, or NULL. */
+struct va_block *va_heap_next(const struct va_heap *heap, uint64_t address);
+
+/* Where the highest block ends, or the heap's start if it has none. */
+uint64_t va_heap_top(const struct va_heap *heap);

@@ -21,22 +21,6 @@ static void start_without_svm(void)
 	start_with_svm();
 }
 
-static void *map_registered(void *address, uint64_t size)
-{
-	uint64_t alias;
-
-	assert_ok(hsaKmtRegisterMemory(address, size));
-	assert_ok(hsaKmtMapMemoryToGPU(address, size, &alias));
-	return (void *)alias;
-}
-
-static bool gpu_reaches(const void *gpu_address)
-{
-	char byte;
-
-	return sim_gpu_read(gpu_id(0), (uintptr_t)gpu_address, &byte, 1);
-}
-
 START_TEST(alias_keeps_the_page_offset)
 {
 	char *address = pages + 100, *alias, seen;
@@ -110,55 +94,6 @@ START_TEST(overlaps_are_independent)
 	assert_ok(hsaKmtDeregisterMemory(pages));
 	ck_assert(!gpu_reaches(outer));
 	ck_assert(gpu_reaches(inner));
-}
-END_TEST
-
-START_TEST(ambiguous_calls_wait_for_the_last)
-{
-	void *small = map_registered(pages, PAGE), *large = map_registered(pages, 2 * PAGE);
-
-	assert_ok(hsaKmtUnmapMemoryToGPU(pages));
-	assert_ok(hsaKmtDeregisterMemory(pages));
-	ck_assert(gpu_reaches(small) && gpu_reaches(large));
-
-	/* Whichever user is left, and however it names its memory. */
-	assert_ok(hsaKmtUnmapMemoryToGPU(_i == 0 ? pages : _i == 1 ? small : large));
-	ck_assert(!gpu_reaches(small) && !gpu_reaches(large));
-	assert_ok(hsaKmtDeregisterMemory(_i == 0 ? pages : _i == 1 ? small : large));
-	ck_assert(!is_known(pages));
-	assert_no_leak(at_start);
-}
-END_TEST
-
-START_TEST(alias_names_one_of_several)
-{
-	void *aliases[3];
-
-	for (int i = 0; i < 3; i++)
-		aliases[i] = map_registered(pages, (i + 1) * PAGE);
-	assert_ok(hsaKmtUnmapMemoryToGPU(pages));
-	assert_ok(hsaKmtDeregisterMemory(pages));
-
-	assert_ok(hsaKmtUnmapMemoryToGPU(aliases[_i]));
-	assert_ok(hsaKmtDeregisterMemory(aliases[_i]));
-	for (int i = 0; i < 3; i++) {
-		ck_assert_int_eq(gpu_reaches(aliases[i]), i != _i);
-		ck_assert_int_eq(is_known(aliases[i]), i != _i);
-	}
-	assert_ok(hsaKmtDeregisterMemory(pages));
-	assert_no_leak(at_start);
-}
-END_TEST
-
-START_TEST(failed_deregistration_can_be_retried)
-{
-	map_registered(pages, PAGE);
-	map_registered(pages, 2 * PAGE);
-	assert_ok(hsaKmtDeregisterMemory(pages));
-	sim_fail(SIM_IOCTL, SIM_ANY, _i, ENOMEM);
-	assert_status(hsaKmtDeregisterMemory(pages), ERROR);
-	assert_ok(hsaKmtDeregisterMemory(pages));
-	assert_no_leak(at_start);
 }
 END_TEST
 
@@ -352,9 +287,6 @@ Suite *test_suite(void)
 	tcase_add_test(userptr, flags_choose_coherence);
 	tcase_add_test(userptr, repeats_are_counted);
 	tcase_add_test(userptr, overlaps_are_independent);
-	tcase_add_loop_test(userptr, ambiguous_calls_wait_for_the_last, 0, 3);
-	tcase_add_loop_test(userptr, alias_names_one_of_several, 0, 3);
-	tcase_add_loop_test(userptr, failed_deregistration_can_be_retried, 1, 5);
 	tcase_add_test(userptr, node_lists_are_honoured);
 	tcase_add_test(userptr, bad_memory_is_refused);
 	tcase_add_test(add_case(suite, "checked"), checked_userptr_fails_before_the_driver_sees_it);

@@ -57,6 +57,22 @@ HSAKMT_STATUS map_to_gpus(void *address, uint64_t size, unsigned int gpus)
 					 nodes);
 }
 
+char *map_registered(void *address, uint64_t size)
+{
+	uint64_t alias = 0;
+
+	verify(!hsaKmtRegisterMemory(address, size));
+	verify(!hsaKmtMapMemoryToGPU(address, size, &alias));
+	return (char *)alias;
+}
+
+bool gpu_reaches(const void *gpu_address)
+{
+	char byte;
+
+	return sim_gpu_read(gpu_id(0), (uintptr_t)gpu_address, &byte, 1);
+}
+
 const char *cpu_access(const void *address)
 {
 	FILE *maps = fopen("/proc/self/maps", "re");

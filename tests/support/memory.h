@@ -21,6 +21,12 @@ bool is_known(const void *address);
 unsigned int mapped_gpus(const void *address);
 HSAKMT_STATUS map_to_gpus(void *address, uint64_t size, unsigned int gpus);
 
+/* Registers it, maps it on all GPUs, and returns its address there. */
+char *map_registered(void *address, uint64_t size);
+
+/* Whether the first GPU can read there. */
+bool gpu_reaches(const void *gpu_address);
+
 /* The permissions that /proc/self/maps shows at @address, such as "rw-p", or "" for a hole. */
 const char *cpu_access(const void *address);
 

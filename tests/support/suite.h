@@ -8,6 +8,9 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #endif
 
+/* For long loops, where it is too slow that Check records every assertion that passes. */
+#define verify(condition) ((condition) ? (void)0 : ck_abort_msg("%s", #condition))
+
 Suite *test_suite(void);
 
 /* Adds a case with a timeout that suits a busy machine. Each test runs in a process of its own. */

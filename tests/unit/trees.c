@@ -12,9 +12,6 @@
 #define SEEDS 8
 #define PAGE  4096ULL
 
-/* Check records every assertion that passes, which is too slow here. */
-#define verify(condition) ((condition) ? (void)0 : ck_abort_msg("%s", #condition))
-
 /* Returns the black height. */
 static int verify_shape(const struct rb_node *node, const struct rb_node *parent, int *count)
 {
@@ -43,19 +40,36 @@ static void verify_tree(const struct rb_tree *tree, int expected_count)
 
 static bool page_used[HEAP_PAGES];
 
-static bool model_is_free(const struct va_heap *heap, uint64_t start, uint64_t size)
+/* Whether a block fits there, @margin away from others and from the heap's end. */
+static bool model_is_free(const struct va_heap *heap, uint64_t start, uint64_t size,
+			  uint64_t margin)
 {
-	if (start < heap->start || start + size > heap->end)
+	if (start < heap->start || start + size + margin > heap->end)
 		return false;
-	for (uint64_t page = start / PAGE; page < (start + size) / PAGE; page++)
-		if (page_used[page])
+	for (uint64_t at = start - MIN(start, margin); at < start + size + margin; at += PAGE)
+		if (page_used[at / PAGE])
 			return false;
 	return true;
 }
 
+static void verify_neighbours(const struct va_heap *heap, uint64_t page)
+{
+	const struct va_block *next = va_heap_next(heap, page * PAGE);
+	uint64_t top = HEAP_PAGES;
+
+	while (page < HEAP_PAGES && !page_used[page])
+		page++;
+	verify(next ? page * PAGE - next->start < next->size : page == HEAP_PAGES);
+
+	while (top && !page_used[top - 1])
+		top--;
+	verify(va_heap_top(heap) == (top ? top * PAGE : heap->start));
+}
+
 static void model_mark(const struct va_block *block, bool used)
 {
-	for (uint64_t page = block->start / PAGE; page < block->end / PAGE; page++)
+	for (uint64_t page = block->start / PAGE; page < (block->start + block->size) / PAGE;
+	     page++)
 		page_used[page] = used;
 }
 
@@ -67,24 +81,26 @@ static bool allocate_and_verify(struct va_heap *heap, struct va_block *block, ui
 	uint64_t start = PAGE * random_below(random, HEAP_PAGES);
 	bool possible = false;
 
+	*block = (struct va_block){ .start = start, .size = size };
 	if (!random_below(random, 4)) {
-		possible = model_is_free(heap, start, size);
-		verify(va_heap_alloc_at(heap, block, start, size) == possible);
-		verify(!possible || block->start == start);
+		possible = model_is_free(heap, start, size, 0);
+		verify(va_heap_alloc_at(heap, block) == possible);
+		verify(block->start == start);
 	} else {
 		for (start = phase; start < heap->end; start += alignment)
-			possible |= model_is_free(heap, start, size);
-		verify(va_heap_alloc(heap, block, size, alignment, phase) == possible);
-		verify(!possible || block->start % alignment == phase);
+			possible |= model_is_free(heap, start, size, heap->margin);
+		verify(va_heap_alloc(heap, block, alignment, phase) == possible);
+		verify(!possible || (block->start % alignment == phase &&
+				     model_is_free(heap, block->start, size, heap->margin)));
 	}
-	verify(!possible ||
-	       (block->end == block->start + size && model_is_free(heap, block->start, size)));
 	return possible;
 }
 
 START_TEST(heap_matches_model)
 {
-	struct va_heap heap = { .start = 3 * PAGE, .end = HEAP_PAGES * PAGE };
+	struct va_heap heap = { .start = 3 * PAGE,
+				.end = HEAP_PAGES * PAGE,
+				.margin = _i % 3 * PAGE };
 	static struct va_block blocks[BLOCKS];
 	bool live[BLOCKS] = { false };
 	uint64_t random = _i;
@@ -106,6 +122,7 @@ START_TEST(heap_matches_model)
 		count += live[i] ? 1 : -1;
 		model_mark(&blocks[i], live[i]);
 		verify_tree(&heap.blocks, count);
+		verify_neighbours(&heap, random_below(&random, HEAP_PAGES));
 	}
 	ck_assert_int_gt(refusals, 100);
 }
@@ -168,6 +185,7 @@ static void verify_btree_lookups(const struct btree *tree, int address)
 	while (above < STARTS && !ends[above])
 		above++;
 	verify(btree_floor(tree, address) == (floor >= 0 ? &ends[floor] : NULL));
+	verify(btree_find(tree, address) == (ends[address] ? &ends[address] : NULL));
 	verify(btree_holding(tree, address) == (holding >= 0 ? &ends[holding] : NULL));
 	verify(btree_above(tree, address) == (above < STARTS ? &ends[above] : NULL));
 }
@@ -202,6 +220,7 @@ START_TEST(btree_matches_model)
 	ck_assert_ptr_eq(btree_floor(&tree, UINT64_MAX), &ends[STARTS - 1]);
 	ck_assert_ptr_eq(btree_holding(&tree, UINT64_MAX - 1), &ends[STARTS - 1]);
 	ck_assert_ptr_null(btree_holding(&tree, UINT64_MAX));
+	ck_assert_ptr_null(btree_find(&tree, UINT64_MAX));
 	ck_assert_ptr_null(btree_above(&tree, UINT64_MAX));
 
 	for (unsigned int start = 0; start < STARTS; start++)

@@ -3,38 +3,36 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fmm/manager.h"
+#include "fmm/state.h"
 #include "util/finding.h"
 
 struct fmm *fmm_create(uint32_t gpu_slots)
 {
-	size_t size = sizeof(struct fmm) + gpu_slots * sizeof(struct fmm_gpu);
+	size_t size = sizeof(struct fmm) + gpu_slots * sizeof(struct aperture);
 	struct fmm *fmm = aligned_alloc(_Alignof(struct fmm), align_up(size, _Alignof(struct fmm)));
 
 	if (!fmm)
 		return NULL;
 	memset(fmm, 0, size);
-	brlock_init(&fmm->index.lock);
-	fmm->gpu_slots = gpu_slots;
-	fmm->coarse = &fmm->reserved_coarse;
-	fmm->fine = &fmm->reserved_fine;
+	index_init(&fmm->index);
+	layout_init(&fmm->layout, fmm->private_vram);
+	fmm->slot_count = gpu_slots;
 	return fmm;
 }
 
 static int attach_gpu(struct fmm *fmm, const struct node *gpu)
 {
-	struct fmm_gpu *state = &fmm->gpus[gpu->slot];
 	struct kfd_cache_policy policy = {
 		.coherent = fmm->config->disable_cache,
 		.alternate_coherent = true,
 		.precise_mfma = fmm->config->high_precision && gpu->traits.has_precise_mfma,
-		.alternate_base = fmm->fine->start,
-		.alternate_size = fmm->fine->end - fmm->fine->start,
+		.alternate_base = fmm->layout.fine->start,
+		.alternate_size = fmm->layout.fine->end - fmm->layout.fine->start,
 	};
-	int err = state->vm_acquired ? 0 : kfd_acquire_vm(gpu->gpu_id, gpu->drm.fd);
+	int err = fmm->vm_acquired[gpu->slot] ? 0 : kfd_acquire_vm(gpu->gpu_id, gpu->drm.fd);
 
-	state->vm_acquired = !err;
-	if (!err && !state->private_vram.kind)
+	fmm->vm_acquired[gpu->slot] = !err;
+	if (!err && !fmm->private_vram[gpu->slot].kind)
 		err = kfd_set_cache_policy(gpu->gpu_id, &policy);
 	if (err)
 		finding_report(FINDING_DRIVER_FAILED, "sudo dmesg | grep amdgpu  # shows the cause",
@@ -45,17 +43,23 @@ static int attach_gpu(struct fmm *fmm, const struct node *gpu)
 
 int fmm_attach(struct fmm *fmm, const struct node_table *nodes, const struct config *config)
 {
+	const struct roster *roster;
 	int err;
 
 	if (!fmm->config)
 		fmm->config = config;
 
-	err = layout_apertures(fmm, nodes);
+	err = layout_extend(&fmm->layout, nodes, fmm->config);
 	for (uint32_t i = 0; !err && i < nodes->gpu_count; i++)
 		err = attach_gpu(fmm, nodes->gpus[i]);
-	if (!err)
-		fmm->nodes = nodes;
-	return err;
+	if (err)
+		return err;
+
+	roster = roster_update(fmm->roster, nodes, fmm->slot_count);
+	if (!roster)
+		return -ENOMEM;
+	fmm->roster = roster;
+	return 0;
 }
 
 void fmm_adopt_habits(struct fmm *fmm, struct fmm_habits habits)
@@ -70,16 +74,7 @@ void fmm_adopt_habits(struct fmm *fmm, struct fmm_habits habits)
 
 void fmm_forget_parent(struct fmm *fmm)
 {
-	if (fmm->reservation.size)
-		sys_unmap(fmm->reservation.address, fmm->reservation.size);
-	fmm->reservation.size = 0;
-}
-
-bool fmm_uses_svm(struct fmm *fmm)
-{
-	const struct node_table *nodes = fmm->nodes;
-
-	return fmm->config->use_svm && nodes->gpu_count && nodes->has_svm && kfd_has(KFD_SVM);
+	layout_drop_reservation(&fmm->layout, true);
 }
 
 static bool span(uint64_t start, uint64_t end, uint64_t *base, uint64_t *size)
@@ -94,20 +89,21 @@ static bool span(uint64_t start, uint64_t end, uint64_t *base, uint64_t *size)
 bool fmm_heap(struct fmm *fmm, const struct node *gpu, enum fmm_heap heap, uint64_t *base,
 	      uint64_t *size)
 {
-	const struct fmm_gpu *state = &fmm->gpus[gpu->slot];
+	const struct aperture *private_vram = &fmm->private_vram[gpu->slot];
+	uint64_t mmio = (uintptr_t)fmm->mmio_pages[gpu->slot];
 
 	switch (heap) {
 	case FMM_HEAP_LDS:
 		return span(gpu->apertures.lds_base, gpu->apertures.lds_limit + 1, base, size);
 	case FMM_HEAP_PRIVATE:
-		return span(state->private_vram.start, state->private_vram.end, base, size);
+		return span(private_vram->start, private_vram->end, base, size);
 	case FMM_HEAP_SCRATCH:
 		return span(gpu->apertures.scratch_base, gpu->apertures.scratch_limit + 1, base,
 			    size);
 	case FMM_HEAP_SVM:
-		return node_shares_addresses(fmm->nodes, gpu) &&
-		       span(fmm->fine->start, fmm->coarse->end, base, size);
+		return node_shares_addresses(fmm_nodes(fmm), gpu) &&
+		       span(fmm->layout.fine->start, fmm->layout.coarse->end, base, size);
 	default:
-		return span((uintptr_t)state->mmio, (uintptr_t)state->mmio + page_size, base, size);
+		return span(mmio, mmio + page_size, base, size);
 	}
 }

@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: MIT
+/* Converts between the API's memory flags and the driver's. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "hsakmt/hsakmttypes.h"
+
+uint32_t flags_to_driver(HsaMemFlags flags, bool vram, bool disable_cache);
+HsaMemFlags flags_from_driver(uint32_t flags);
