@@ -10,7 +10,7 @@ struct drm_pci_identity {
 	uint32_t subsystem_device;
 };
 
-/* Zeros if libdrm cannot tell. */
+/* Zeros where sysfs does not tell. */
 struct drm_pci_identity drm_device_pci_identity(unsigned int render_minor);
 
 int drm_device_set_sigbus_delay(const struct drm_gpu *gpu, uint32_t milliseconds);

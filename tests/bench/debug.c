@@ -7,6 +7,7 @@
 #include "hsakmt/linux/kfd_ioctl.h"
 
 static pid_t self;
+static uint32_t gpu_id;
 
 static void enable_runtime(unsigned long unused)
 {
@@ -62,6 +63,28 @@ STEP("Get the runtime's capabilities", WITH_RUNTIME, .parallel = true)
 	HSAuint32 capabilities;
 
 	MUST(KMT(GetRuntimeCapabilities)(&capabilities));
+}
+
+STEP("Get the runtime's record for a core dump", WITH_RUNTIME, .parallel = true)
+{
+	struct kfd_runtime_info info;
+
+	MUST(KMT(GetCoreRuntimeInfo)(&info));
+}
+
+static void find_gpu_id(unsigned long unused)
+{
+	HsaNodeProperties props;
+
+	MUST(KMT(GetNodeProperties)(bench_gpu, &props));
+	gpu_id = props.KFDGpuID;
+}
+
+STEP("Get a GPU's record for a core dump", .prepare = find_gpu_id)
+{
+	struct kfd_dbg_device_info_entry info;
+
+	MUST(KMT(GetCoreDeviceInfo)(gpu_id, &info));
 }
 
 STEP("Attach and detach the debugger", WITH_RUNTIME)

@@ -90,6 +90,30 @@ STEP("Create and destroy an SDMA queue on a chosen engine", WITH_QUEUES(0))
 	MUST(KMT(DestroyQueue)(queue.QueueId));
 }
 
+STEP("Create and destroy an AQL queue, by the newest call", WITH_QUEUES(0))
+{
+	HsaQueueResource queue = blank_resource();
+
+	MUST(KMT(CreateQueueV2)(bench_gpu, HSA_QUEUE_COMPUTE_AQL, 100, 0, 0, ring, PAGE, 0, NULL,
+				&queue));
+	MUST(KMT(DestroyQueue)(queue.QueueId));
+}
+
+STEP("Get the driver's id of a queue", WITH_QUEUES(1), .parallel = true)
+{
+	HSAuint32 id;
+
+	MUST(KMT(GetKernelQueueId)(bench_queue, &id));
+}
+
+/* The queue is stopped, so the packet that it hears of need not exist. */
+STEP("Ring a doorbell", WITH_QUEUES(1))
+{
+	pointers[0] = 1;
+	MUST(KMT(QueueRingDoorbell)(bench_queue, 0));
+	pointers[0] = 0;
+}
+
 STEP("Set a queue's CU mask", WITH_QUEUES(1), .parallel = true)
 {
 	MUST(KMT(SetQueueCUMask)(bench_queue, 32, &(HSAuint32){ 0xff }));

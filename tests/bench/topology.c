@@ -160,6 +160,20 @@ STEP("Get the clocks", .parallel = true)
 	MUST(KMT(GetClockCounters)(bench_gpu, &clocks));
 }
 
+STEP("Get the clocks precisely", .parallel = true)
+{
+	HsaClockCounters clocks;
+
+	MUST(KMT(GetClockCountersPrecise)(bench_gpu, &clocks));
+}
+
+STEP("Get the wall clock's frequency", .parallel = true)
+{
+	uint64_t hertz;
+
+	MUST(KMT(GetNodeWallclockFrequency)(bench_gpu, &hertz));
+}
+
 STEP("Get the tiling", .parallel = true)
 {
 	MUST(KMT(GetTileConfig)(bench_gpu, &(HsaGpuTileConfig){ 0 }));

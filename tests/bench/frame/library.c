@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <err.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -136,7 +137,9 @@ unsigned int coverage_report(void)
 	char line[128], function[96];
 
 	while (list && fgets(line, sizeof(line), list)) {
-		if (sscanf(line, "hsaKmt%95[A-Za-z0-9_]", function) != 1)
+		/* A name that ends in a structure's size is the plain one with a longer copy. */
+		if (sscanf(line, "hsaKmt%95[A-Za-z0-9_]", function) != 1 ||
+		    fnmatch("*_[0-9]*", function, 0) == 0)
 			continue;
 		exports++;
 		if (!is_covered(function)) {
