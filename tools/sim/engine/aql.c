@@ -2,8 +2,6 @@
 /* HSA's packets and signals, and the firmware's dealings with the runtime's amd_queue_t. */
 #include "engine/ring.h"
 
-#include "driver/event.h"
-
 enum packet_type {
 	VENDOR,
 	INVALID,
@@ -82,7 +80,7 @@ static bool signal_notify(struct ring *ring, uint64_t signal)
 	if (!ring_load(ring, signal + SIGNAL_EVENT_ID, 4, &event_id) ||
 	    !ring_store(ring, mailbox, 8, event_id))
 		return false;
-	event_interrupt(event_id);
+	ring_interrupt(ring, event_id);
 	return true;
 }
 
@@ -103,8 +101,8 @@ static uint64_t inactive_signal(const struct ring *ring)
 	uint64_t signal;
 
 	if (ring->queue->state.args.queue_type != KFD_IOC_QUEUE_TYPE_COMPUTE_AQL ||
-	    vm_read(ring->queue->gpu, amd_queue(ring) + QUEUE_INACTIVE_SIGNAL, &signal,
-		    sizeof(signal), NULL) != VM_OK)
+	    vm_transfer(ring->queue->vm, amd_queue(ring) + QUEUE_INACTIVE_SIGNAL, &signal,
+			sizeof(signal), VM_READ) != VM_OK)
 		return 0;
 	return signal;
 }

@@ -2,10 +2,8 @@
 /* Connects the shader interpreter to a queue, its GPU's page table and the driver. */
 #include "engine/ring.h"
 
-#include "driver/debug.h"
-#include "driver/event.h"
-
 #define INSTRUCTIONS_PER_SLICE 20000
+#define PC_SAMPLING_TRAP_ID    4
 #define DOORBELL_ID_BITS       10
 
 _Static_assert(ISA_READ == (int)VM_READ && ISA_WRITE == (int)VM_WRITE &&
@@ -17,7 +15,7 @@ static bool translate(void *context, uint64_t address, unsigned int access, stru
 	const struct ring *ring = context;
 	struct vm_span span;
 
-	if (vm_translate(ring->queue->gpu, address, access, &span) != VM_OK)
+	if (vm_translate(ring->queue->vm, address, access, &span) != VM_OK)
 		return false;
 	*found = (struct isa_span){ span.address, span.size, span.host, span.access };
 	return true;
@@ -28,8 +26,8 @@ static void interrupt(void *context, uint32_t payload, bool privileged)
 	const struct ring *ring = context;
 	uint32_t exceptions = privileged ? bits(payload, DOORBELL_ID_BITS, 14) : 0;
 
-	if (!exceptions || !debug_queue_exception(ring->queue->state.args.queue_id, exceptions))
-		event_interrupt(bits(payload, 0, 24));
+	if (!exceptions || !ring->queue->ops->exception(ring->queue, exceptions))
+		ring_interrupt(ring, bits(payload, 0, 24));
 }
 
 static uint64_t read_clock(void *context)
@@ -37,18 +35,11 @@ static uint64_t read_clock(void *context)
 	return gpu_clock();
 }
 
-static uint32_t property_ratio(const struct gpu *gpu, const char *total, const char *per_unit)
-{
-	uint64_t unit = gpu_property(gpu, per_unit);
-
-	return unit ? gpu_property(gpu, total) / unit : 1;
-}
-
 static bool describe_gpu(struct ring *ring)
 {
 	static const atomic_bool never;
 	const struct gpu *gpu = ring->queue->gpu;
-	struct kfd_process_device_apertures apertures = gpu_apertures(gpu);
+	struct kfd_process_device_apertures apertures = gpu->apertures;
 	uint32_t gfx = gpu->gfx_version;
 
 	if (!isa_target_find(gfx, &ring->env.target)) {
@@ -72,14 +63,14 @@ static bool describe_gpu(struct ring *ring)
 	ring->env.lds_aperture = apertures.lds_base;
 	ring->env.scratch_aperture = apertures.scratch_base;
 	ring->env.doorbell_id = ring->queue->state.doorbell_id;
-	ring->env.shader_engines = property_ratio(gpu, "array_count", "simd_arrays_per_engine");
-	ring->cu_count = property_ratio(gpu, "simd_count", "simd_per_cu");
+	ring->env.shader_engines = MAX(gpu->shader_engines, 1);
+	ring->cu_count = MAX(gpu->cu_count, 1);
 	return true;
 }
 
 const struct isa_env *dispatch_env(struct ring *ring)
 {
-	const struct queue *queue = ring->queue;
+	const struct hw_queue *queue = ring->queue;
 	struct isa_env *env = &ring->env;
 
 	if (!env->context && !describe_gpu(ring))
@@ -88,9 +79,9 @@ const struct isa_env *dispatch_env(struct ring *ring)
 	if (queue->state.cu_mask_bits)
 		env->cu_mask &= qword(queue->state.cu_mask);
 	env->gws = queue->state.gws ? &ring->gws : NULL;
-	env->trap_handler = queue->gpu->state.trap_handler;
-	env->trap_memory = queue->gpu->state.trap_memory;
-	env->debug = debug_wave_settings(queue->gpu);
+	env->trap_handler = queue->gpu_state->trap_handler;
+	env->trap_memory = queue->gpu_state->trap_memory;
+	env->debug = queue->ops->wave_settings(queue);
 	return env;
 }
 
@@ -143,7 +134,7 @@ enum step dispatch_run(struct ring *ring)
 	struct isa_report report;
 	enum isa_status status;
 
-	if (pc_sampling_is_due(ring->queue->gpu))
+	if (ring->queue->ops->sample_is_due(ring->queue))
 		isa_host_trap(ring->dispatch, PC_SAMPLING_TRAP_ID);
 	status = isa_run(ring->dispatch, ring->runner, env, INSTRUCTIONS_PER_SLICE, &report);
 	if (status == ISA_DONE) {

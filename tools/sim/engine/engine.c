@@ -5,12 +5,9 @@
  */
 #include "engine/engine.h"
 
-#include <pthread.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "driver/event.h"
+#include "base/heap.h"
+#include "base/host.h"
+#include "base/lock.h"
 #include "engine/ring.h"
 
 #define PACKETS_PER_SLICE 64
@@ -23,12 +20,12 @@
 #define STACK_BYTES_PER_WAVE 8
 #define STATE_BYTES_PER_WAVE 2048
 
-static struct engine {
+struct engine {
 	struct ring *rings[MAX_QUEUES]; /* by queue id */
 	uint32_t ring_limit;		/* one past the last */
 	struct waitqueue idle;
 	bool started;
-} engine;
+};
 
 static bool was_rung(const struct ring *ring)
 {
@@ -50,7 +47,7 @@ static enum step step(struct ring *ring)
 static bool has_work(const struct ring *ring)
 {
 	return (ring->awake || was_rung(ring)) && !ring_has_stopped(ring) &&
-	       queue_is_active(ring->queue);
+	       ring->queue->ops->is_active(ring->queue);
 }
 
 /* Returns whether the ring got anywhere. */
@@ -69,109 +66,106 @@ static bool run_slice(struct ring *ring)
 	return steps;
 }
 
-static bool run_round(void)
+static bool run_round(struct engine *engine)
 {
 	bool progressed = false;
 
-	for (uint32_t id = 0; id < engine.ring_limit; id++) {
-		if (!engine.rings[id] || !has_work(engine.rings[id]))
+	for (uint32_t id = 0; id < engine->ring_limit; id++) {
+		if (!engine->rings[id] || !has_work(engine->rings[id]))
 			continue;
-		progressed |= run_slice(engine.rings[id]);
+		progressed |= run_slice(engine->rings[id]);
 		driver_yield();
 	}
 	return progressed;
 }
 
-static uint64_t end_of_nap(uint64_t idle_since)
+static uint64_t end_of_nap(const struct engine *engine, uint64_t idle_since)
 {
 	uint64_t now = driver_now(), nap = (now - idle_since) / IDLE_TIME_PER_NAP + SHORTEST_NAP_NS;
 
-	if (!engine.ring_limit)
+	if (!engine->ring_limit)
 		return NO_DEADLINE;
 	return now + (nap < LONGEST_NAP_NS ? nap : LONGEST_NAP_NS);
 }
 
-static void *run(void *unused)
+static void run(void *argument)
 {
+	struct engine *engine = argument;
 	uint64_t idle_since = driver_now();
 
 	driver_lock();
 	for (;;) {
-		if (run_round())
+		if (run_round(engine))
 			idle_since = driver_now();
 		else
-			driver_wait(&engine.idle, end_of_nap(idle_since));
+			driver_wait(&engine->idle, end_of_nap(engine, idle_since));
 	}
-	return NULL;
 }
 
-/* The program's signals are not for the hardware. */
-static void start(void)
+static void start(struct engine *engine)
 {
-	sigset_t all, previous;
-	pthread_t thread;
-	int error;
+	engine->started = true;
 
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &previous);
-	error = pthread_create(&thread, NULL, run, NULL);
-	pthread_sigmask(SIG_SETMASK, &previous, NULL);
-	if (error) {
-		driver_report("queues will not run: no thread: %s", strerror(error));
-		return;
-	}
-	pthread_setname_np(thread, "hsakmt-sim");
-	pthread_detach(thread);
-	engine.started = true;
+	int err = thread_start(run, engine);
+
+	if (err)
+		driver_report("queues will not run: no thread: error %d", -err);
+	engine->started = !err;
 }
 
-void engine_attach(struct queue *queue)
+struct engine *engine_create(void)
+{
+	return heap_alloc(sizeof(struct engine));
+}
+
+void engine_attach(struct engine *engine, struct hw_queue *queue)
 {
 	uint32_t id = queue->state.args.queue_id;
 	struct ring *ring;
 
 	if (settings.bookkeeping_only)
 		return;
-	ring = driver_alloc(sizeof(*ring));
+	ring = heap_alloc(sizeof(*ring));
 	ring->queue = queue;
 	ring->doorbell = queue_doorbell(queue);
-	engine.rings[id] = ring;
-	if (!engine.ring_limit)
-		driver_wake(&engine.idle);
-	if (id >= engine.ring_limit)
-		engine.ring_limit = id + 1;
-	if (!engine.started)
-		start();
+	engine->rings[id] = ring;
+	if (!engine->ring_limit)
+		driver_wake(&engine->idle);
+	if (id >= engine->ring_limit)
+		engine->ring_limit = id + 1;
+	if (!engine->started)
+		start(engine);
 }
 
-static void drop_ring(uint32_t id)
+static void drop_ring(struct engine *engine, uint32_t id)
 {
-	if (engine.rings[id]) {
-		isa_dispatch_destroy(engine.rings[id]->dispatch);
-		isa_runner_destroy(engine.rings[id]->runner);
+	if (engine->rings[id]) {
+		isa_dispatch_destroy(engine->rings[id]->dispatch);
+		isa_runner_destroy(engine->rings[id]->runner);
 	}
-	free(engine.rings[id]);
-	engine.rings[id] = NULL;
-	while (engine.ring_limit && !engine.rings[engine.ring_limit - 1])
-		engine.ring_limit--;
+	heap_free(engine->rings[id]);
+	engine->rings[id] = NULL;
+	while (engine->ring_limit && !engine->rings[engine->ring_limit - 1])
+		engine->ring_limit--;
 }
 
-void engine_detach(struct queue *queue)
+void engine_detach(struct engine *engine, struct hw_queue *queue)
 {
 	uint32_t id = queue->state.args.queue_id;
-	const struct ring *ring = engine.rings[id];
+	const struct ring *ring = engine->rings[id];
 
 	/* An engine in the middle of a packet cannot be preempted: the driver has to reset it. */
 	if (ring && ring->starved && !ring_has_stopped(ring)) {
 		driver_report("queue %u was destroyed waiting for the rest of a packet", id);
-		event_signal_reset(queue->gpu->id, KFD_HW_EXCEPTION_GPU_HANG);
+		queue->ops->hang(queue);
 	}
-	drop_ring(id);
+	drop_ring(engine, id);
 }
 
-void engine_wave_state(const struct queue *queue, uint32_t *control_stack, uint32_t *save_area)
+void engine_wave_state(const struct engine *engine, const struct hw_queue *queue,
+		       uint32_t *control_stack, uint32_t *save_area)
 {
-	const struct ring *ring = engine.rings[queue->state.args.queue_id];
+	const struct ring *ring = engine->rings[queue->state.args.queue_id];
 	unsigned int waves = ring && ring->dispatch ? isa_waves(ring->dispatch) : 0;
 
 	if (waves) {
@@ -180,22 +174,12 @@ void engine_wave_state(const struct queue *queue, uint32_t *control_stack, uint3
 	}
 }
 
-/* A program that calls the driver, above all to wait, has often just rung a doorbell. */
-static void on_ioctl(void)
+void engine_nudge(struct engine *engine)
 {
-	for (uint32_t id = 0; id < engine.ring_limit; id++) {
-		if (engine.rings[id] && was_rung(engine.rings[id])) {
-			driver_wake(&engine.idle);
+	for (uint32_t id = 0; id < engine->ring_limit; id++) {
+		if (engine->rings[id] && was_rung(engine->rings[id])) {
+			driver_wake(&engine->idle);
 			return;
 		}
 	}
 }
-
-static void forget_parent(void)
-{
-	while (engine.ring_limit)
-		drop_ring(engine.ring_limit - 1);
-	engine = (struct engine){ 0 };
-}
-
-DRIVER_GROUP(engine, .forget_parent = forget_parent, .on_ioctl = on_ioctl);

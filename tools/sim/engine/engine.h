@@ -3,12 +3,22 @@
  */
 #pragma once
 
-#include "driver/queue.h"
+#include "engine/queue.h"
 
-void engine_attach(struct queue *queue);
+#define MAX_QUEUES 1024
+
+/* The engines of one process. They are never freed. */
+struct engine *engine_create(void);
+
+/* It may drop the lock, once the queue is attached. */
+void engine_attach(struct engine *engine, struct hw_queue *queue);
 
 /* Abandons whatever the queue was doing. */
-void engine_detach(struct queue *queue);
+void engine_detach(struct engine *engine, struct hw_queue *queue);
+
+/* Looks at the doorbells now. A program that calls the driver has often just rung one. */
+void engine_nudge(struct engine *engine);
 
 /* The bytes that saving the queue's waves would take. Leaves both alone if there are none. */
-void engine_wave_state(const struct queue *queue, uint32_t *control_stack, uint32_t *save_area);
+void engine_wave_state(const struct engine *engine, const struct hw_queue *queue,
+		       uint32_t *control_stack, uint32_t *save_area);

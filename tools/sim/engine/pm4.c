@@ -2,8 +2,6 @@
 /* The command processor's PM4 packets, in a ring or in indirect buffers. */
 #include "engine/ring.h"
 
-#include "driver/event.h"
-
 #define TYPE_FILLER	  2
 #define TYPE_COMMAND	  3
 #define COUNT_HEADER_ONLY 0x3fff
@@ -99,7 +97,7 @@ static enum step release_mem(struct ring *ring, struct packet *packet)
 		return STEP_BLOCKED;
 	/* From gfx9 the packet has a dword for the interrupt's context. */
 	if (interrupt == INTERRUPT_ONLY || interrupt == INTERRUPT_AFTER_WRITE)
-		event_interrupt(word[packet->size > 7 ? 7 : 5]);
+		ring_interrupt(ring, word[packet->size > 7 ? 7 : 5]);
 	return STEP_DONE;
 }
 

@@ -6,9 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "driver/debug.h"
-#include "driver/event.h"
-
 #define BYTES_PER_SLICE (1U << 20)
 
 static uint64_t smaller(uint64_t a, uint64_t b)
@@ -20,9 +17,9 @@ static uint64_t smaller(uint64_t a, uint64_t b)
 
 void ring_fault(struct ring *ring, uint64_t address, unsigned int access)
 {
-	struct queue *queue = ring->queue;
+	struct hw_queue *queue = ring->queue;
 	struct vm_span span;
-	enum vm_fault kind = vm_translate(queue->gpu, address, access, &span);
+	enum vm_fault kind = vm_translate(queue->vm, address, access, &span);
 	struct kfd_hsa_memory_exception_data fault = {
 		.failure.NotPresent = kind != VM_READ_ONLY && kind != VM_NO_EXECUTE,
 		.failure.ReadOnly = kind == VM_READ_ONLY,
@@ -40,15 +37,12 @@ void ring_fault(struct ring *ring, uint64_t address, unsigned int access)
 		 address);
 	driver_report("queue %u on node %u: %s", queue->state.args.queue_id, queue->gpu->node,
 		      queue->state.failure);
-	if (debug_memory_fault(queue->gpu, &fault))
-		return;
-	queue_evict_all(queue->gpu);
-	event_signal_memory_fault(&fault);
+	queue->ops->fault(queue, &fault);
 }
 
 enum step ring_fail(struct ring *ring, unsigned int exception, const char *format, ...)
 {
-	struct queue *queue = ring->queue;
+	struct hw_queue *queue = ring->queue;
 	uint32_t id = queue->state.args.queue_id;
 	va_list arguments;
 
@@ -57,12 +51,13 @@ enum step ring_fail(struct ring *ring, unsigned int exception, const char *forma
 	va_end(arguments);
 	driver_report("queue %u on node %u: %s", id, queue->gpu->node, queue->state.failure);
 
-	if (queue_is_compute(queue) && debug_queue_exception(id, KFD_EC_MASK(exception)))
+	if (queue_type_is_compute(queue->state.args.queue_type) &&
+	    queue->ops->exception(queue, KFD_EC_MASK(exception)))
 		return STEP_BLOCKED;
 	/* With no one else to tell, it ends as a hung engine does, so that no wait lasts forever.
 	 */
 	if (!aql_report(ring, exception))
-		event_signal_reset(queue->gpu->id, KFD_HW_EXCEPTION_GPU_HANG);
+		queue->ops->hang(queue);
 	return STEP_BLOCKED;
 }
 
@@ -77,7 +72,7 @@ static const struct vm_span *translate(struct ring *ring, uint64_t address, unsi
 		if (address - span->address < span->size && (span->access & access) == access)
 			return span;
 	span = &ring->recent[ring->translations++ % RECENT_SPANS];
-	if (vm_translate(ring->queue->gpu, address, access, span) == VM_OK)
+	if (vm_translate(ring->queue->vm, address, access, span) == VM_OK)
 		return span;
 	span->size = 0;
 	ring_fault(ring, address, access);

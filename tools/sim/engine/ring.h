@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "driver/queue.h"
-#include "isa/isa.h"
+#include "base/report.h"
+#include "engine/queue.h"
 
 enum step {
 	STEP_BLOCKED, /* nothing can be done now, or ever if the ring has stopped */
@@ -39,7 +39,7 @@ struct packet {
 #define RECENT_SPANS	   4
 
 struct ring {
-	struct queue *queue;
+	struct hw_queue *queue;
 	uint64_t doorbell;  /* as last seen */
 	struct stream main; /* AQL counts packets here, not dwords */
 	bool awake;	    /* it has not run dry since it was rung */
@@ -85,6 +85,11 @@ static inline uint32_t bits(uint32_t word, unsigned int first, unsigned int coun
 static inline uint64_t qword(const uint32_t *words)
 {
 	return (uint64_t)words[1] << 32 | words[0];
+}
+
+static inline void ring_interrupt(const struct ring *ring, uint32_t event_id)
+{
+	ring->queue->ops->interrupt(ring->queue, event_id);
 }
 
 /* ring.c: failures */

@@ -2,8 +2,6 @@
 /* The copy engines' packets. */
 #include "engine/ring.h"
 
-#include "driver/event.h"
-
 #define ROWS_PER_SLICE 64
 
 enum opcode {
@@ -106,7 +104,7 @@ static enum step fence(struct ring *ring, const struct packet *packet)
 
 static enum step trap(struct ring *ring, const struct packet *packet)
 {
-	event_interrupt(bits(packet->word[1], 0, 28));
+	ring_interrupt(ring, bits(packet->word[1], 0, 28));
 	return STEP_DONE;
 }
 

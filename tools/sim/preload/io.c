@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: MIT
 /* The calls on an open descriptor: ioctl, read and lseek. */
 #include <stdarg.h>
-#include <string.h>
 
-#include "preload/host.h"
+#include "base/report.h"
+#include "base/user.h"
+#include "kfd/file.h"
+#include "preload/export.h"
 
-static size_t at_most(size_t size, size_t limit)
-{
-	return size < limit ? size : limit;
-}
+#define DESCRIPTION_SIZE 80
 
 static void record_argument(uint64_t *to, unsigned long request, uint64_t argument)
 {
-	copy_from_user(to, argument, at_most(_IOC_SIZE(request), SIM_RECORD_BYTES));
+	copy_from_user(to, argument, MIN(_IOC_SIZE(request), SIM_RECORD_BYTES));
 }
 
 static void record_ioctl(struct sim_record *record, int fd, uint64_t argument)
@@ -26,65 +25,59 @@ static void record_ioctl(struct sim_record *record, int fd, uint64_t argument)
 		return;
 	memcpy(&map, record->in, sizeof(map));
 	copy_from_user(record->gpu_ids, map.device_ids_array_ptr,
-		       at_most(map.n_devices, SIM_MAX_GPUS) * sizeof(uint32_t));
+		       MIN(map.n_devices, SIM_MAX_GPUS) * sizeof(uint32_t));
 }
 
-static int run_ioctl(struct open_file *file, unsigned long request, uint64_t argument)
+/* False if @fd is no device. Else it gives the result, and a @description to print if wanted. */
+static bool device_ioctl(int fd, unsigned long request, uint64_t argument, int *result,
+			 char description[DESCRIPTION_SIZE])
 {
-	if (file->kind == FILE_KFD)
-		return kfd_ioctl(file, request, argument);
-	if (file->kind == FILE_RENDER)
-		return render_ioctl(file->drm, request, argument);
-	return udmabuf_ioctl(request, argument);
-}
-
-static int device_ioctl(struct open_file *file, int fd, unsigned long request, uint64_t argument)
-{
-	bool kfd = file->kind == FILE_KFD;
-	int saved = errno;
+	ENTER(process);
+	struct file *file = descriptor_find(fd);
 	struct call call;
 
+	if (!file_is_device(file))
+		return false;
+	process->uses_devices = true;
 	/* Another thread may close the descriptor while this one sleeps. */
 	file->references++;
-
-	int result = call_begin(&call, kfd ? SIM_IOCTL : SIM_DRM_IOCTL, request);
-
+	*result = call_begin(&call, file_is_kfd(file) ? SIM_IOCTL : SIM_DRM_IOCTL, request);
 	if (call.record)
 		record_ioctl(call.record, fd, argument);
-	if (!result)
-		result = run_ioctl(file, request, argument);
+	if (!*result)
+		*result = file->ops->ioctl(file, request, argument);
 	if (call.record)
 		record_argument(call.record->out, request, argument);
-	if (settings.print_calls)
-		driver_report("%s 0x%02lx %s: %s", file->path, _IOC_NR(request),
-			      kfd ? kfd_ioctl_name(request) : "ioctl",
-			      strerror(result < 0 ? -result : 0));
+	if (simulator.print_calls) {
+		const char *name =
+			file->ops->ioctl_name ? file->ops->ioctl_name(file, request) : NULL;
+
+		snprintf(description, DESCRIPTION_SIZE, "%s 0x%02lx %s", file->path,
+			 _IOC_NR(request), name ? name : "ioctl");
+	}
 	file_put(file);
-	errno = saved;
-	return call_end(&call, result);
+	call_end(&call, *result);
+	return true;
 }
 
 static int sim_ioctl(int fd, unsigned int request, ...)
 {
+	char description[DESCRIPTION_SIZE];
 	va_list args;
+	int result;
 
 	va_start(args, request);
 
 	void *argument = va_arg(args, void *);
 
 	va_end(args);
-	if (intercepting() && descriptor_find(fd) && request != FIOCLEX && request != FIONCLEX) {
-		driver_lock();
-
-		struct open_file *file = descriptor_find(fd);
-		bool device = file_is_device(file);
-		int result = device ? device_ioctl(file, fd, request, (uintptr_t)argument) : 0;
-
-		driver_unlock();
-		if (device)
-			return result;
-	}
-	return host.ioctl(fd, request, argument);
+	if (!intercepting() || !descriptor_find(fd) || request == FIOCLEX || request == FIONCLEX ||
+	    !device_ioctl(fd, request, (uintptr_t)argument, &result, description))
+		return host.ioctl(fd, request, argument);
+	/* Not under the lock, since strerror() may allocate. */
+	if (simulator.print_calls)
+		driver_report("%s: %s", description, strerror(-MIN(result, 0)));
+	return set_errno(result);
 }
 EXPORT(sim_ioctl, ioctl);
 
@@ -99,14 +92,13 @@ static int begin_read(struct call *call, int fd, size_t size)
 	}
 	if (err || !descriptor_find(fd))
 		return err;
-	driver_lock();
 
-	const struct open_file *file = descriptor_find(fd);
+	ENTER(process);
+	const struct file *file = descriptor_find(fd);
 
-	if (file)
-		err = file_is_device(file) ? -EINVAL : -file->read_error;
-	driver_unlock();
-	return err;
+	if (!file)
+		return 0;
+	return file_is_device(file) ? -EINVAL : -file->read_error;
 }
 
 static ssize_t sim_read(int fd, void *data, size_t size)
@@ -154,7 +146,6 @@ static off_t sim_lseek(int fd, off_t offset, int whence)
 		return host.lseek(fd, offset, whence);
 	if (!offset && (whence == SEEK_SET || whence == SEEK_END))
 		return whence == SEEK_END ? size : 0;
-	errno = EINVAL;
-	return -1;
+	return set_errno(-EINVAL);
 }
 EXPORT_WITH_64(sim_lseek, lseek);

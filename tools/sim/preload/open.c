@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* The calls that make, copy and close descriptors. */
 #include <stdarg.h>
-#include <string.h>
-#include <sys/syscall.h>
-#include <sys/sysmacros.h>
 
-#include "preload/host.h"
+#include "control/devices.h"
+#include "preload/export.h"
+#include "preload/paths.h"
 
 /* One attempt to open something by name. */
 struct opening {
@@ -34,92 +33,42 @@ static int begin_open(struct opening *opening, int directory, const char *name, 
 	return err ? err : -opening->denial.open_error;
 }
 
-static int open_device(struct open_file *file)
+/* Makes @fd mean what @model does, or nothing. False if @fd is the simulator's own. */
+static bool replace_descriptor(int fd, int model)
 {
-	if (file->kind == FILE_KFD)
-		return kfd_open();
-	if (file->kind != FILE_RENDER)
-		return 0;
-	file->drm = render_open(minor(file->device));
-	return file->drm ? 0 : -ENODEV;
+	if (!descriptor_find(fd) && !descriptor_find(model))
+		return true;
+
+	ENTER(process);
+	const struct file *old = descriptor_find(fd);
+	struct file *file = descriptor_find(model);
+
+	if (old && old->owner != FILE_OF_PROGRAM)
+		return false;
+	/* The child of a vfork has descriptors of its own, but its parent's memory. */
+	if ((!file_is_device(old) && !file_is_device(file)) || getpid() == process->pid)
+		descriptor_set(fd, file && file->owner == FILE_OF_PROGRAM ? file : NULL);
+	return true;
 }
 
 /* Forgets what an earlier descriptor with this number was, if it was closed behind our back. */
-static void set_descriptor(int fd, struct open_file *file)
+static void note_new(int fd)
 {
-	if (!file && !descriptor_find(fd))
-		return;
-	driver_lock();
-	descriptor_set(fd, file);
-	driver_unlock();
+	if (descriptor_find(fd)) {
+		ENTER(process);
+
+		descriptor_set(fd, NULL);
+	}
 }
 
 /* Enters the new descriptor in the table if it needs to be. Returns 0 or -errno. */
 static int note_open(const struct opening *opening, int fd)
 {
-	dev_t device;
-	enum file_kind kind = path_device(opening->path.normal, &device);
-
-	if (kind == FILE_PLAIN && !opening->denial.read_error &&
-	    !(opening->path.in_machine && opening->flags & O_DIRECTORY)) {
-		set_descriptor(fd, NULL);
-		return 0;
-	}
-	if (fd >= MAX_DESCRIPTORS)
-		return -EMFILE;
-	driver_lock();
-
-	struct open_file *file = file_create(kind, opening->path.normal);
-
-	file->device = device;
-	file->read_error = opening->denial.read_error;
-	file->writable = (opening->flags & O_ACCMODE) != O_RDONLY;
-
-	int err = open_device(file);
-
-	if (err)
-		free(file);
-	else
-		descriptor_set(fd, file);
-	driver_unlock();
-	return err;
-}
-
-static void adopt(int directory, const char *name)
-{
-	struct opening opening = { .flags = O_RDWR };
-	int fd = strtol(name, NULL, 10);
-	char *target = opening.path.buffer;
-	dev_t device;
-
-	if (readlinkat(directory, name, target, PATH_MAX - 1) < 0 ||
-	    !path_covers(settings.root, target) ||
-	    !path_normalise(opening.path.normal, "", target + strlen(settings.root)))
-		return;
-
-	enum file_kind kind = path_device(opening.path.normal, &device);
-
-	if (kind == FILE_KFD) {
-		struct open_file *file = file_create(kind, opening.path.normal);
-
-		file->device = device;
-		file->inherited = true;
-		descriptor_set(fd, file);
-	} else if (kind != FILE_PLAIN) {
-		note_open(&opening, fd);
-	}
-}
-
-void adopt_devices(void)
-{
-	DIR *directory = opendir("/proc/self/fd");
-	const struct dirent *entry;
-
-	if (!directory)
-		return;
-	while ((entry = readdir(directory)))
-		adopt(dirfd(directory), entry->d_name);
-	closedir(directory);
+	if (path_device(opening->path.normal) || opening->denial.read_error ||
+	    (opening->path.in_machine && opening->flags & O_DIRECTORY))
+		return devices_open(fd, opening->path.normal, opening->flags, opening->denial);
+	note_new(fd);
+	return 0;
 }
 
 static int host_open(int directory, const char *name, int flags, mode_t mode)
@@ -134,7 +83,6 @@ static int open_at(int directory, const char *name, int flags, va_list args)
 	bool creates = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE;
 	mode_t mode = creates ? va_arg(args, mode_t) : 0;
 	struct opening opening;
-	dev_t device;
 
 	if (!intercepting())
 		return host_open(directory, name, flags, mode);
@@ -144,13 +92,13 @@ static int open_at(int directory, const char *name, int flags, va_list args)
 	if (err)
 		return call_end(&opening.call, err);
 	/* Nothing may change the file that stands for a device. */
-	if (path_device(opening.path.normal, &device) != FILE_PLAIN)
+	if (path_device(opening.path.normal))
 		flags &= ~(O_WRONLY | O_RDWR | O_CREAT | O_TRUNC);
 
 	int fd = or_errno(host_open(directory, opening.path.host, flags, mode));
 
 	if (fd >= 0 && (err = note_open(&opening, fd)))
-		host.close(fd);
+		KERNEL(close, fd);
 	return call_end(&opening.call, err ? err : fd);
 }
 
@@ -202,7 +150,7 @@ static FILE *sim_fopen(const char *name, const char *mode)
 	int result = stream ? fileno(stream) : err ? err : -errno;
 
 	if (stream)
-		set_descriptor(result, NULL);
+		note_new(result);
 	/* Stdio reads through no entry point, so an unreadable file must be a stream of our own. */
 	if (stream && opening.denial.read_error) {
 		host.fclose(stream);
@@ -231,24 +179,6 @@ static DIR *sim_opendir(const char *name)
 	return directory;
 }
 EXPORT(sim_opendir, opendir);
-
-/* Makes @fd mean what @model does, or nothing. False if @fd is the simulator's own. */
-static bool replace_descriptor(int fd, int model)
-{
-	if (!descriptor_find(fd) && !descriptor_find(model))
-		return true;
-	driver_lock();
-
-	const struct open_file *old = descriptor_find(fd);
-	bool allowed = !old || old->kind != FILE_HIDDEN;
-	bool device = file_is_device(old) || file_is_device(descriptor_find(model));
-
-	/* The child of a vfork has descriptors of its own, but its parent's memory. */
-	if (allowed && (!device || getpid() == descriptors_owner))
-		descriptor_set(fd, descriptor_find(model));
-	driver_unlock();
-	return allowed;
-}
 
 static int sim_close(int fd)
 {
@@ -310,48 +240,55 @@ static int sim_closedir(DIR *directory)
 }
 EXPORT(sim_closedir, closedir);
 
-static int begin_dup(struct call *call, int fd)
+/* Returns the -errno that copying @fd to @target, which may be -1, is to fail with, or 0. */
+static int begin_dup(struct call *call, int fd, int target)
 {
 	int err = call_begin(call, SIM_DUP, SIM_ANY);
 
 	if (call->record)
 		call->record->fd = fd;
-	return err;
+	if (err || !descriptor_find(target))
+		return err;
+
+	ENTER(process);
+	const struct file *file = descriptor_find(target);
+
+	return file && file->owner == FILE_HIDDEN ? -EBUSY : 0;
 }
 
 static int end_dup(struct call *call, int fd, int copy)
 {
-	if (copy >= 0 && copy != fd)
-		replace_descriptor(copy, fd);
+	if (copy >= 0 && copy != fd && !replace_descriptor(copy, fd))
+		note_new(copy);
 	return call_end(call, copy);
 }
 
 /* The body of a call that copies @fd. */
-#define DUPLICATE(fd, host_call)        \
-	struct call call;               \
-                                        \
-	if (!intercepting())            \
-		return host_call;       \
-                                        \
-	int err = begin_dup(&call, fd); \
-                                        \
+#define DUPLICATE(fd, target, host_call)        \
+	struct call call;                       \
+                                                \
+	if (!intercepting())                    \
+		return host_call;               \
+                                                \
+	int err = begin_dup(&call, fd, target); \
+                                                \
 	return end_dup(&call, fd, err ? err : or_errno(host_call))
 
 static int sim_dup(int fd)
 {
-	DUPLICATE(fd, host.dup(fd));
+	DUPLICATE(fd, -1, host.dup(fd));
 }
 EXPORT(sim_dup, dup);
 
 static int sim_dup2(int fd, int copy)
 {
-	DUPLICATE(fd, host.dup2(fd, copy));
+	DUPLICATE(fd, copy, host.dup2(fd, copy));
 }
 EXPORT(sim_dup2, dup2);
 
 static int sim_dup3(int fd, int copy, int flags)
 {
-	DUPLICATE(fd, host.dup3(fd, copy, flags));
+	DUPLICATE(fd, copy, host.dup3(fd, copy, flags));
 }
 EXPORT(sim_dup3, dup3);
 
@@ -367,7 +304,7 @@ static int sim_fcntl(int fd, int command, ...)
 	host_resolve();
 	if (command != F_DUPFD && command != F_DUPFD_CLOEXEC)
 		return host.fcntl(fd, command, argument);
-	DUPLICATE(fd, host.fcntl(fd, command, argument));
+	DUPLICATE(fd, -1, host.fcntl(fd, command, argument));
 }
 EXPORT_WITH_64(sim_fcntl, fcntl);
 
@@ -384,7 +321,7 @@ static int sim_memfd_create(const char *name, unsigned int flags)
 		fd = or_errno(host.memfd_create(name, flags));
 	if (call.record)
 		call.record->flags = flags;
-	set_descriptor(fd, NULL);
+	note_new(fd);
 	return call_end(&call, fd);
 }
 EXPORT(sim_memfd_create, memfd_create);

@@ -1,60 +1,18 @@
 // SPDX-License-Identifier: MIT
-/* Sends the machine's paths into its directory, and serves the calls that only look at files. */
-#include <string.h>
-#include <sys/syscall.h>
+#include "preload/paths.h"
+
 #include <sys/sysmacros.h>
 
-#include "preload/host.h"
-
-#define DRM_MAJOR      226
-#define KFD_DEVICE     makedev(235, 0)
-#define UDMABUF_DEVICE makedev(10, 125)
-
-static const char *const machine_paths[] = {
-	"/sys/devices/virtual/kfd",
-	"/sys/devices/system/cpu",
-	"/sys/devices/system/node",
-	"/sys/bus/event_source",
-	"/sys/bus/pci",
-	"/sys/bus/cpu",
-	"/sys/bus/node",
-	"/sys/class/hwmon",
-	"/sys/class/pci_bus",
-	"/sys/class/kfd",
-	"/sys/class/drm",
-	"/sys/module/amdgpu",
-	"/dev/kfd",
-	"/dev/dxg",
-	"/dev/dri",
-	"/dev/udmabuf",
-	"/proc/cpuinfo",
-	"/proc/meminfo",
-	"/proc/modules",
-};
-
-static const char *after(const char *text, const char *prefix)
-{
-	return strncmp(text, prefix, strlen(prefix)) ? NULL : text + strlen(prefix);
-}
-
-static bool is_in_machine(const char *normal)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(machine_paths); i++)
-		if (path_covers(machine_paths[i], normal))
-			return true;
-	return after(normal, "/sys/dev/char/226:") || after(normal, "/sys/devices/pci") ||
-	       after(normal, "/sys/devices/platform/amdgpu_xcp");
-}
+#include "control/denials.h"
+#include "preload/export.h"
 
 static void resolve_relative(struct path *path, int directory, const char *name)
 {
-	driver_lock();
+	ENTER(process);
+	const struct file *file = descriptor_find(directory);
 
-	const struct open_file *file = descriptor_find(directory);
-
-	if (file && file->kind != FILE_HIDDEN)
+	if (file && file->owner == FILE_OF_PROGRAM)
 		path->in_machine = path_normalise(path->normal, file->path, name);
-	driver_unlock();
 }
 
 const char *path_resolve(struct path *path, int directory, const char *name)
@@ -68,40 +26,13 @@ const char *path_resolve(struct path *path, int directory, const char *name)
 	if (name[0] != '/') {
 		if (descriptor_find(directory))
 			resolve_relative(path, directory, name);
-	} else if (path_normalise(path->normal, "", name) && is_in_machine(path->normal) &&
-		   strlen(settings.root) + strlen(name) < PATH_MAX) {
-		stpcpy(stpcpy(path->buffer, settings.root), name);
+	} else if (path_normalise(path->normal, "", name) && path_is_simulated(path->normal) &&
+		   strlen(simulator.root) + strlen(name) < PATH_MAX) {
+		stpcpy(stpcpy(path->buffer, simulator.root), name);
 		path->host = path->buffer;
 		path->in_machine = true;
 	}
 	return path->host;
-}
-
-enum file_kind path_device(const char *normal, dev_t *device)
-{
-	const char *minor = after(normal, "/dev/dri/renderD");
-
-	if (minor) {
-		*device = makedev(DRM_MAJOR, strtoul(minor, NULL, 10));
-		return FILE_RENDER;
-	}
-	if (!strcmp(normal, "/dev/kfd")) {
-		*device = KFD_DEVICE;
-		return FILE_KFD;
-	}
-	if (!strcmp(normal, "/dev/udmabuf")) {
-		*device = UDMABUF_DEVICE;
-		return FILE_UDMABUF;
-	}
-	minor = after(normal, "/dev/dri/card");
-	*device = minor ? makedev(DRM_MAJOR, strtoul(minor, NULL, 10)) : 0;
-	return FILE_PLAIN;
-}
-
-static int fail(int error)
-{
-	errno = error;
-	return -1;
 }
 
 static bool is_denied_existence(const struct path *path)
@@ -125,10 +56,10 @@ static int sim_fstat(int fd, struct stat *status)
 	if (host.fstat(fd, status))
 		return -1;
 	if (ours && descriptor_find(fd)) {
-		driver_lock();
+		ENTER(process);
+
 		if (descriptor_find(fd))
 			show_as_device(status, descriptor_find(fd)->device);
-		driver_unlock();
 	} else if (ours && S_ISREG(status->st_mode) && !status->st_nlink && dmabuf_size(fd)) {
 		/* Programs tell dma-bufs apart by their inodes. */
 		status->st_size = dmabuf_size(fd);
@@ -141,15 +72,13 @@ EXPORT_WITH_64(sim_fstat, fstat);
 static int sim_fstatat(int directory, const char *name, struct stat *status, int flags)
 {
 	struct path path;
-	dev_t device;
 
 	path_resolve(&path, directory, name);
 	if (is_denied_existence(&path))
-		return fail(ENOENT);
+		return set_errno(-ENOENT);
 	if (host.fstatat(directory, path.host, status, flags))
 		return -1;
-	path_device(path.normal, &device);
-	show_as_device(status, device);
+	show_as_device(status, path_device(path.normal));
 	return 0;
 }
 EXPORT_WITH_64(sim_fstatat, fstatat);
@@ -191,14 +120,15 @@ static int sim_statx(int directory, const char *name, int flags, unsigned int ma
 		     struct statx *status)
 {
 	struct path path;
-	dev_t device;
 
 	path_resolve(&path, directory, name);
 	if (is_denied_existence(&path))
-		return fail(ENOENT);
+		return set_errno(-ENOENT);
 	if (host.syscall(SYS_statx, directory, path.host, flags, mask, status))
 		return -1;
-	path_device(path.normal, &device);
+
+	dev_t device = path_device(path.normal);
+
 	if (device) {
 		status->stx_mode = S_IFCHR | (status->stx_mode & ~S_IFMT);
 		status->stx_rdev_major = major(device);
@@ -219,7 +149,7 @@ static int sim_faccessat(int directory, const char *name, int mode, int flags)
 	int error = path.normal[0] ? denial_for(path.normal).open_error : 0;
 
 	if (error == ENOENT || (mode != F_OK && (error == EACCES || error == EPERM)))
-		return fail(error);
+		return set_errno(-error);
 	return host.faccessat(directory, path.host, mode, flags);
 }
 EXPORT(sim_faccessat, faccessat);
@@ -259,7 +189,8 @@ static char *sim_realpath(const char *name, char *resolved)
 	path_resolve(&path, AT_FDCWD, name);
 	resolved = host.realpath(path.host, resolved);
 
-	const char *inside = resolved && path.in_machine ? after(resolved, settings.root) : NULL;
+	const char *inside =
+		resolved && path.in_machine ? path_after(resolved, simulator.root) : NULL;
 
 	return inside ? memmove(resolved, inside, strlen(inside) + 1) : resolved;
 }

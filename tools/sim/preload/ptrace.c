@@ -4,10 +4,8 @@
  * for it. The host refuses that for the file that stands in for VRAM, so this writes to the file.
  */
 #include <inttypes.h>
-#include <string.h>
 
-#include "driver/storage.h"
-#include "preload/host.h"
+#include "preload/export.h"
 
 struct place {
 	uint64_t offset;
@@ -21,7 +19,7 @@ static bool find_place(pid_t pid, uint64_t address, struct place *place)
 
 	snprintf(line, sizeof(line), "/proc/%d/maps", pid);
 
-	FILE *maps = fopen(line, "re");
+	FILE *maps = host.fopen(line, "re");
 
 	if (!maps)
 		return false;
@@ -35,7 +33,7 @@ static bool find_place(pid_t pid, uint64_t address, struct place *place)
 		found = address >= start && address <= end - sizeof(long);
 		place->offset += address - start;
 	}
-	fclose(maps);
+	host.fclose(maps);
 	return found;
 }
 
@@ -49,15 +47,15 @@ static int open_inode(pid_t pid, uint64_t inode)
 
 	snprintf(path, sizeof(path), "/proc/%d/fd", pid);
 
-	DIR *directory = opendir(path);
+	DIR *directory = host.opendir(path);
 
 	if (!directory)
 		return -1;
 	while (fd < 0 && (entry = readdir(directory)))
-		if (!fstatat(dirfd(directory), entry->d_name, &status, 0) &&
+		if (!host.fstatat(dirfd(directory), entry->d_name, &status, 0) &&
 		    status.st_ino == inode && status.st_size == ARENA_END)
-			fd = openat(dirfd(directory), entry->d_name, O_WRONLY | O_CLOEXEC);
-	closedir(directory);
+			fd = host.openat(dirfd(directory), entry->d_name, O_WRONLY | O_CLOEXEC);
+	host.closedir(directory);
 	return fd;
 }
 
@@ -71,7 +69,7 @@ static bool poke(pid_t pid, uint64_t address, long word)
 
 	bool done = pwrite(fd, &word, sizeof(word), place.offset) == sizeof(word);
 
-	close(fd);
+	host.close(fd);
 	return done;
 }
 
@@ -83,9 +81,7 @@ static long sim_ptrace(int request, pid_t pid, void *address, void *data)
 
 	if (!pokes || !result || errno != EIO)
 		return result;
-	driver_lock();
 	result = poke(pid, (uintptr_t)address, (long)data) ? 0 : -1;
-	driver_unlock();
 	errno = result ? EIO : saved;
 	return result;
 }

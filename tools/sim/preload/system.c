@@ -2,63 +2,59 @@
 /* What a program asks about the machine without opening a file: CPUs, pages and NUMA nodes. */
 #include <dlfcn.h>
 #include <linux/mempolicy.h>
-#include <string.h>
-#include <sys/syscall.h>
 
-#include "preload/host.h"
+#include "base/heap.h"
+#include "base/user.h"
+#include "machine/properties.h"
+#include "preload/export.h"
+#include "preload/mappings.h"
 
 #define ONLINE_NODES "/sys/devices/system/node/online"
 #define MASK_BITS    64
 
-struct number_list {
-	unsigned int count;
-	unsigned int highest;
-	uint64_t mask;
-};
-
-static struct number_list read_list(const char *path)
+/* Reads a file such as "0,2-5". Returns how many numbers it lists; @mask takes those below 64. */
+static unsigned int read_list(const char *path, uint64_t *mask)
 {
-	struct number_list list;
-	int saved = errno;
+	ENTER(process);
+	char *text = file_read("%s%s", simulator.root, path);
+	unsigned int count = 0, first, last;
 
-	driver_lock();
-	list.count = machine_list(path, &list.highest, &list.mask);
-	driver_unlock();
-	errno = saved;
-	return list;
+	*mask = 0;
+	for (const char *list = text; range_next(&list, &first, &last); count += last - first + 1)
+		for (unsigned int bit = first; bit <= last && bit < MASK_BITS; bit++)
+			*mask |= 1ULL << bit;
+	heap_free(text);
+	return count;
 }
 
 /* Read once, because every allocation may ask. */
-static struct number_list numa_nodes(void)
+static uint64_t numa_nodes(void)
 {
-	driver_lock();
-	if (!machine.numa_nodes) {
-		machine.numa_nodes = read_list(ONLINE_NODES).mask;
-		if (!machine.numa_nodes)
-			machine.numa_nodes = 1;
+	uint64_t mask = simulator.numa_nodes;
+
+	if (!mask) {
+		read_list(ONLINE_NODES, &mask);
+		simulator.numa_nodes = mask = mask ? mask : 1;
 	}
-
-	uint64_t mask = machine.numa_nodes;
-
-	driver_unlock();
-	return (struct number_list){ __builtin_popcountll(mask), 63 - __builtin_clzll(mask), mask };
+	return mask;
 }
 
 /* Sanitizers call this before they, or libc, are ready for anything else. */
-__attribute__((no_sanitize("address", "undefined"))) static long sim_sysconf(int name)
+UNCHECKED static long sim_sysconf(int name)
 {
 	bool cpus = name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF;
 
 	host_resolve();
-	if (name == _SC_PAGESIZE && (machine_started || environ) && intercepting())
+	if (name == _SC_PAGESIZE && (simulator_started || environ) && intercepting())
 		return settings.page_size;
 	if (!cpus || !intercepting())
 		return host.sysconf(name);
 
+	uint64_t mask;
 	unsigned int count =
 		read_list(name == _SC_NPROCESSORS_ONLN ? "/sys/devices/system/cpu/online"
-						       : "/sys/devices/system/cpu/possible")
-			.count;
+						       : "/sys/devices/system/cpu/possible",
+			  &mask);
 
 	return count ? count : host.sysconf(name);
 }
@@ -87,7 +83,7 @@ EXPORT(sim_get_nprocs_conf, get_nprocs_conf);
 static int sim_numa_max_node(void)
 {
 	if (intercepting())
-		return numa_nodes().highest;
+		return 63 - __builtin_clzll(numa_nodes());
 
 	int (*next)(void) = (int (*)(void))dlsym(RTLD_NEXT, "numa_max_node");
 
@@ -116,7 +112,7 @@ static int check_policy(int mode, uint64_t mask)
 		return mask ? -EINVAL : 0;
 	if (!mask)
 		return mode == MPOL_PREFERRED ? 0 : -EINVAL;
-	return policy >= 0 && policy < MPOL_MAX && mask & numa_nodes().mask ? 0 : -EINVAL;
+	return policy >= 0 && policy < MPOL_MAX && mask & numa_nodes() ? 0 : -EINVAL;
 }
 
 /* The policy is checked against the simulated nodes, and has no effect. */
@@ -137,8 +133,7 @@ static long sim_mbind(uint64_t address, uint64_t size, int mode, uint64_t nodes,
 		err = mask_err ? mask_err : check_policy(mode, mask);
 	if (!err && address % settings.page_size)
 		err = -EINVAL;
-	if (!err && mode != MPOL_DEFAULT && !settings.bookkeeping_only &&
-	    msync((void *)address, size, MS_ASYNC))
+	if (!err && mode != MPOL_DEFAULT && !user_is_mapped(address, size))
 		err = -EFAULT;
 	return call_end(&call, err);
 }
@@ -160,11 +155,9 @@ static long sim_set_mempolicy(int mode, uint64_t nodes, uint64_t max_node)
 
 	if (!err)
 		err = check_policy(mode, mask);
-	if (err) {
-		errno = -err;
-		return -1;
-	}
-	thread_policy = (struct policy){ true, mode, mask & numa_nodes().mask };
+	if (err)
+		return set_errno(err);
+	thread_policy = (struct policy){ true, mode, mask & numa_nodes() };
 	if (gettid() == getpid())
 		first_policy = thread_policy;
 	return 0;
@@ -175,8 +168,7 @@ static long sim_get_mempolicy(int *mode, uint64_t *nodes, uint64_t max_node, uin
 	struct policy policy = thread_policy.is_set ? thread_policy : first_policy;
 
 	if (flags)
-		policy = (struct policy){ .nodes = flags & MPOL_F_MEMS_ALLOWED ? numa_nodes().mask
-									       : 0 };
+		policy = (struct policy){ .nodes = flags & MPOL_F_MEMS_ALLOWED ? numa_nodes() : 0 };
 	if (mode)
 		*mode = policy.mode;
 	if (nodes && max_node > 1) {
@@ -186,18 +178,32 @@ static long sim_get_mempolicy(int *mode, uint64_t *nodes, uint64_t max_node, uin
 	return 0;
 }
 
-/* libnuma's calls are made through this function. */
-__attribute__((no_sanitize("address", "undefined"))) static long
-sim_syscall(long number, long a, long b, long c, long d, long e, long f)
+/* libnuma's calls are made through this function, and those of a program's hooks on mmap. */
+UNCHECKED static long sim_syscall(long number, long a, long b, long c, long d, long e, long f)
 {
+	bool may_start = simulator_started || environ;
+
 	host_resolve();
-	if (number == SYS_mbind && intercepting())
+	switch (may_start && intercepting() ? number : -1) {
+	case SYS_mbind:
 		return sim_mbind(a, b, c, d, e);
-	if (number == SYS_get_mempolicy && intercepting())
+	case SYS_get_mempolicy:
 		return sim_get_mempolicy((int *)a, (uint64_t *)b, c, e);
-	if (number == SYS_set_mempolicy && intercepting())
+	case SYS_set_mempolicy:
 		return sim_set_mempolicy(a, b, c);
-	return host.syscall(number, a, b, c, d, e, f);
+	case SYS_mmap:
+		return serve_mmap(BY_NUMBER, (struct mmap_request){ a, b, c, d, f }, e);
+	case SYS_munmap:
+		return serve_munmap(BY_NUMBER, (void *)a, b);
+	case SYS_mremap:
+		return serve_mremap(BY_NUMBER, (void *)a, b, c, d, (void *)e);
+	case SYS_mprotect:
+		return serve_mprotect(BY_NUMBER, (void *)a, b, c);
+	case SYS_madvise:
+		return serve_madvise(BY_NUMBER, (void *)a, b, c);
+	default:
+		return host.syscall(number, a, b, c, d, e, f);
+	}
 }
 EXPORT(sim_syscall, syscall);
 
@@ -221,3 +227,10 @@ static long numa_set_mempolicy(int mode, long nodes, long max_node)
 }
 EXPORT(numa_set_mempolicy, set_mempolicy);
 #endif
+
+/* AddressSanitizer refuses to start behind a preloaded library unless it is told not to mind. */
+UNCHECKED static const char *asan_options(void)
+{
+	return "verify_asan_link_order=0";
+}
+EXPORT(asan_options, __asan_default_options);

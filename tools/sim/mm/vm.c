@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: MIT
+#include "mm/vm.h"
+
+#include "base/report.h"
+#include "base/user.h"
+
+#define SLOT_SHIFT 36
+
+int vm_insert(struct vm *vm, struct mapping *mapping)
+{
+	const struct range *range = &mapping->range;
+
+	if ((range->start | range->end) % GPU_PAGE_SIZE || range->end <= range->start ||
+	    range->end > vm->gpu->vm_size || range_first(&vm->mappings, range->start, range->end))
+		return -EINVAL;
+	range_insert(&vm->mappings, &mapping->range);
+	return 0;
+}
+
+void vm_remove(struct vm *vm, struct mapping *mapping)
+{
+	range_remove(&vm->mappings, &mapping->range);
+}
+
+struct mapping *vm_lookup(const struct vm *vm, uint64_t address)
+{
+	struct range *range = range_first(&vm->mappings, address, address + 1);
+
+	return range ? container_of(range, struct mapping, range) : NULL;
+}
+
+static enum vm_fault check_access(unsigned int allowed, unsigned int wanted)
+{
+	unsigned int missing = wanted & ~allowed;
+
+	if (!allowed || missing & VM_READ)
+		return VM_NOT_PRESENT;
+	if (missing & VM_WRITE)
+		return VM_READ_ONLY;
+	return missing ? VM_NO_EXECUTE : VM_OK;
+}
+
+/* Narrows @span to the page around @address, which the program has at @cpu_address. */
+static enum vm_fault user_page(uint64_t address, uint64_t cpu_address, unsigned int access,
+			       struct vm_span *span)
+{
+	if (!(access & span->access & VM_WRITE) || !user_can_write(cpu_address)) {
+		span->access &= ~VM_WRITE;
+		if (!user_can_read(cpu_address))
+			return VM_NOT_PRESENT;
+	}
+	span->address = address - address % GPU_PAGE_SIZE;
+	span->size = GPU_PAGE_SIZE;
+	span->host = (uint8_t *)(cpu_address - address % GPU_PAGE_SIZE);
+	return check_access(span->access, access);
+}
+
+/* An APU that shares the CPU's tables reaches its own through a window above them. */
+static uint64_t window_of(const struct gpu *gpu, uint64_t address)
+{
+	uint64_t base = gpu->apertures.gpuvm_base;
+
+	return base > gpu->vm_size && address >= base && address <= gpu->apertures.gpuvm_limit
+		       ? base
+		       : 0;
+}
+
+/* What the GPU may do where it has no mapping, if the CPU's own protection allows it too. */
+static unsigned int unmapped_access(const struct vm *vm, uint64_t address)
+{
+	if (vm->gpu->shares_cpu_tables)
+		return VM_READ | VM_WRITE | VM_EXECUTE;
+
+	struct svm *svm = &vm->mm->svm;
+	const struct svm_range *range = svm_first(svm, address, address + 1);
+	struct svm_attributes attributes = range ? range->attributes : svm_defaults(svm);
+	bool allowed = svm_access_type(&attributes, vm->gpu) != KFD_IOCTL_SVM_ATTR_NO_ACCESS;
+	/* A retried fault is served at the preferred location, whatever the access says. */
+	bool preferred = attributes.preferred == vm->gpu->id ||
+			 attributes.preferred == KFD_IOCTL_SVM_LOCATION_SYSMEM;
+
+	if (!(allowed || (svm->xnack && preferred)) ||
+	    (!range && mm_maps_device(vm->mm, address, 1)))
+		return 0;
+	if (!range)
+		svm_check_acquired(svm);
+	return VM_READ | (attributes.flags & SVM_FLAG(GPU_RO) ? 0 : VM_WRITE) |
+	       (attributes.flags & SVM_FLAG(GPU_EXEC) ? VM_EXECUTE : 0);
+}
+
+enum vm_fault vm_translate(const struct vm *vm, uint64_t address, unsigned int access,
+			   struct vm_span *span)
+{
+	uint64_t window = window_of(vm->gpu, address);
+	const struct mapping *mapping = vm_lookup(vm, address - window);
+
+	if (!mapping) {
+		span->access = unmapped_access(vm, address);
+		return span->access ? user_page(address, address, access, span) : VM_NOT_PRESENT;
+	}
+
+	span->address = window + mapping->range.start;
+	span->access = mapping->access;
+	if (!mapping->storage)
+		return user_page(address, mapping->offset + (address - span->address), access,
+				 span);
+
+	uint8_t *host = storage_view(mapping->storage);
+
+	if (!host) {
+		driver_report("no address space left for the buffer at 0x%lx", span->address);
+		return VM_NOT_PRESENT;
+	}
+	span->size = mapping->range.end - mapping->range.start;
+	span->host = host + mapping->offset;
+	return check_access(span->access, access);
+}
+
+enum vm_fault vm_transfer(const struct vm *vm, uint64_t address, void *data, size_t size,
+			  enum vm_access access)
+{
+	for (uint8_t *at = data, *end = at + size; at < end;) {
+		struct vm_span span;
+		enum vm_fault fault = vm_translate(vm, address, access, &span);
+
+		if (fault)
+			return fault;
+
+		uint64_t skip = address - span.address;
+		size_t step = MIN((size_t)(end - at), span.size - skip);
+
+		if (access == VM_WRITE)
+			memmove(span.host + skip, at, step);
+		else
+			memmove(at, span.host + skip, step);
+		address += step;
+		at += step;
+	}
+	return VM_OK;
+}
+
+void mmap_slot_add(struct mmap_slot *slot, struct vm *vm, struct storage *storage)
+{
+	*slot = (struct mmap_slot){ vm, storage, id_add(&vm->mm->mmap_slots, slot) };
+}
+
+void mmap_slot_remove(struct mmap_slot *slot)
+{
+	id_remove(&slot->vm->mm->mmap_slots, slot->id);
+	if (slot->storage)
+		storage_put(slot->storage);
+}
+
+uint64_t mmap_slot_offset(const struct mmap_slot *slot)
+{
+	return (slot->id + 1ULL) << SLOT_SHIFT;
+}
+
+const struct mmap_slot *mmap_slot_find(const struct mm *mm, uint64_t offset)
+{
+	const struct mmap_slot *slot = id_find(&mm->mmap_slots, (offset >> SLOT_SHIFT) - 1);
+
+	return slot && mmap_slot_offset(slot) == offset ? slot : NULL;
+}
