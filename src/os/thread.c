@@ -24,9 +24,12 @@ void thread_keep_code_loaded(void)
 	static atomic_bool kept;
 	Dl_info self;
 
-	/* In a program this finds nothing, and nothing needs keeping. */
-	if (!kept && !atomic_exchange(&kept, true) && dladdr(&kept, &self))
-		dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+	if (kept || atomic_exchange(&kept, true) || !dladdr(&kept, &self))
+		return;
+	/* This fails for a program, which needs no keeping. The host must not see the error. */
+	if (!dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+		while (dlerror())
+			;
 }
 
 void thread_sleep(int milliseconds)

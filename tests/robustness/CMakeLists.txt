@@ -19,9 +19,13 @@ if(NOT HSAKMT_SANITIZE)
 	target_link_libraries(robustness-stack PRIVATE robustness)
 endif()
 
+add_library(robustness-plugin MODULE)
+target_link_libraries(robustness-plugin PRIVATE hsakmt-objects)
+
 # Not linked to the library, which it loads and unloads.
 add_executable(robustness-reload reload.c)
 target_link_libraries(robustness-reload PRIVATE check-main hsakmt-sim hsakmt-machines ${CMAKE_DL_LIBS})
-target_compile_definitions(robustness-reload PRIVATE LIBRARY="$<TARGET_FILE:hsakmt>")
-add_dependencies(robustness-reload hsakmt)
+target_compile_definitions(robustness-reload PRIVATE LIBRARY="$<TARGET_FILE:hsakmt>"
+	PLUGIN="$<TARGET_FILE:robustness-plugin>")
+add_dependencies(robustness-reload hsakmt robustness-plugin)
 add_test(NAME robustness-reload COMMAND robustness-reload)

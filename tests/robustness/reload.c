@@ -15,6 +15,13 @@
 	ck_assert_int_eq(((__typeof__(&hsaKmt##name))dlsym(library, "hsaKmt" #name))(__VA_ARGS__), \
 			 0)
 
+/* musl's dlclose() does nothing. */
+#ifdef __GLIBC__
+#define LIBC_UNLOADS true
+#else
+#define LIBC_UNLOADS false
+#endif
+
 static char root[] = "/tmp/hsakmt-test-XXXXXX";
 
 static void build_machine(void)
@@ -76,6 +83,29 @@ START_TEST(the_library_resumes_where_it_left_off)
 }
 END_TEST
 
+/* Unlike the shared library, a plug-in that holds the archive can be unloaded. */
+START_TEST(a_plugin_stays_loaded_once_it_serves_a_buffer)
+{
+	void *library = dlopen(PLUGIN, RTLD_NOW | RTLD_LOCAL), *memory, *imported;
+	HsaSharedMemoryHandle handle;
+	bool shares = _i;
+	uint64_t size;
+
+	ck_assert_msg(library, "%s", dlerror());
+	sim_use(root, "1.17");
+	call(OpenKFD);
+	call(AllocMemory, 1, 4096, (HsaMemFlags){ .ui32.NonPaged = 1 }, &memory);
+	if (shares)
+		call(ShareMemory, memory, 4096, &handle);
+	ck_assert_int_eq(dlclose(library), 0);
+
+	library = dlopen(PLUGIN, RTLD_NOW | RTLD_NOLOAD);
+	ck_assert_int_eq(!!library, shares || !LIBC_UNLOADS);
+	if (shares)
+		call(RegisterSharedHandle, &handle, &imported, &size);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
 	Suite *suite = suite_create("reload");
@@ -83,5 +113,6 @@ Suite *test_suite(void)
 
 	tcase_add_unchecked_fixture(tcase, build_machine, remove_machine);
 	tcase_add_test(tcase, the_library_resumes_where_it_left_off);
+	tcase_add_loop_test(tcase, a_plugin_stays_loaded_once_it_serves_a_buffer, 0, 2);
 	return suite;
 }
