@@ -11,4 +11,13 @@
 #include "util/util.h"
 
 /* Finds the open process and a GPU node of it, or gives the status for lacking either. */
-HSAKMT_STATUS api_gpu(HSAuint32 node_id, struct process **process, const struct node **gpu);
+static inline HSAKMT_STATUS api_gpu(HSAuint32 node_id, struct process **process,
+				    const struct node **gpu)
+{
+	*process = process_get();
+	if (!*process)
+		return STATUS_NOT_OPEN;
+
+	*gpu = node_get_gpu((*process)->nodes, node_id);
+	return *gpu ? HSAKMT_STATUS_SUCCESS : HSAKMT_STATUS_INVALID_NODE_UNIT;
+}

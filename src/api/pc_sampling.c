@@ -29,6 +29,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtPcSamplingSupport(void)
 
 	if (!process)
 		return reply(STATUS_NOT_OPEN);
+	if (process->sampling.is_present)
+		return reply(HSAKMT_STATUS_SUCCESS);
 	return reply(status_of_optional(pc_sampling_probe(&process->sampling, process->nodes)));
 }
 

@@ -53,7 +53,8 @@ static inline HSAKMT_STATUS find_node(struct query *query, HSAuint32 node_id, co
 }
 
 /* Describes one of the address ranges that follow a GPU's banks. False if it has no such heap. */
-static bool describe_heap(const struct query *query, enum fmm_heap heap, HsaMemoryProperties *bank)
+static inline bool describe_heap(const struct query *query, enum fmm_heap heap,
+				 HsaMemoryProperties *bank)
 {
 	static const HSA_HEAPTYPE types[] = {
 		[FMM_HEAP_LDS] = HSA_HEAPTYPE_GPU_LDS,
@@ -65,17 +66,14 @@ static bool describe_heap(const struct query *query, enum fmm_heap heap, HsaMemo
 	const struct node *gpu = query->node;
 	uint64_t base, size;
 
-	if (!gpu->gpu_id || !fmm_heap(query->process->fmm, gpu, heap, &base, &size))
+	if (heap == FMM_HEAP_PRIVATE && !(gpu->traits.has_unlisted_vram && gpu->props.LocalMemSize))
 		return false;
-	if (heap == FMM_HEAP_SVM && !node_shares_addresses(query->process->nodes, gpu))
+	if (!gpu->gpu_id || !fmm_heap(query->process->fmm, gpu, heap, &base, &size))
 		return false;
 	if (heap == FMM_HEAP_LDS)
 		size = gpu->props.LDSSizeInKB * KIB;
-	if (heap == FMM_HEAP_PRIVATE) {
+	if (heap == FMM_HEAP_PRIVATE)
 		size = gpu->props.LocalMemSize;
-		if (!gpu->traits.has_unlisted_vram || !size)
-			return false;
-	}
 
 	*bank = (HsaMemoryProperties){ .HeapType = types[heap],
 				       .SizeInBytes = size,
@@ -131,11 +129,12 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeMemoryProperties(HSAuint32 NodeId, HSAuint3
 	if (NumBanks > MAX_HEAP_ROOM)
 		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
 
-	used = MIN(NumBanks, query.node->props.NumMemoryBanks);
-	memset(MemoryProperties, 0, NumBanks * sizeof(*MemoryProperties));
-	memcpy(MemoryProperties, query.details->banks, used * sizeof(*MemoryProperties));
+	for (used = 0; used < MIN(NumBanks, query.node->props.NumMemoryBanks); used++)
+		MemoryProperties[used] = query.details->banks[used];
 	for (enum fmm_heap heap = FMM_HEAP_LDS; heap <= FMM_HEAP_MMIO && used < NumBanks; heap++)
 		used += describe_heap(&query, heap, &MemoryProperties[used]);
+	if (used < NumBanks)
+		memset(&MemoryProperties[used], 0, (NumBanks - used) * sizeof(*MemoryProperties));
 	return reply(HSAKMT_STATUS_SUCCESS);
 }
 

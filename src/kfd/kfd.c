@@ -8,9 +8,6 @@
 #include "util/log.h"
 #include "util/util.h"
 
-/* EAGAIN passes within a few tries. A driver that keeps it up must not hang the host. */
-#define MAX_TRIES 100000
-
 struct kfd_connection kfd_connection;
 
 #define NAMED(request) { _IOC_NR(AMDKFD_IOC_##request), #request }
@@ -90,14 +87,10 @@ static int reported(unsigned long request, int result)
 	return result;
 }
 
-static inline int send_request(unsigned long request, void *args, int tries)
+int kfd_ioctl_conclude(unsigned long request, void *args, int result, int tries)
 {
-	int result;
-
-	do
+	while (result == -EINTR || (result == -EAGAIN && --tries))
 		result = backend->ioctl(request, args);
-	while (result == -EINTR || (result == -EAGAIN && --tries));
-
 	return reported(request, result);
 }
 
@@ -108,12 +101,7 @@ int kfd_ioctl_once(unsigned long request, void *args)
 
 int kfd_ioctl_poll(unsigned long request, void *args)
 {
-	return send_request(request, args, 1);
-}
-
-int kfd_ioctl(unsigned long request, void *args)
-{
-	return send_request(request, args, MAX_TRIES);
+	return kfd_ioctl_conclude(request, args, backend->ioctl(request, args), 1);
 }
 
 int kfd_open(void)

@@ -9,6 +9,7 @@
 
 #include "hsakmt/linux/kfd_ioctl.h"
 #include "os/backend.h"
+#include "util/log.h"
 
 /* The minor version that brought each feature. A driver may still be built without it. */
 enum kfd_feature {
@@ -49,8 +50,21 @@ int kfd_open(void);
 bool kfd_is_inherited(void);
 void kfd_forget_parent(void);
 
+/* EAGAIN passes within a few tries. A driver that keeps it up must not hang the host. */
+#define KFD_MAX_TRIES 100000
+
+/* What kfd_ioctl() does after a first @result that is a failure, or is to be logged. */
+int kfd_ioctl_conclude(unsigned long request, void *args, int result, int tries);
+
 /* Returns the result, which may be a count. After EINTR or EAGAIN it sends @args again. */
-int kfd_ioctl(unsigned long request, void *args);
+static inline int kfd_ioctl(unsigned long request, void *args)
+{
+	int result = backend->ioctl(request, args);
+
+	if (__builtin_expect(result < 0, false) || log_enabled(LOG_DEBUG))
+		return kfd_ioctl_conclude(request, args, result, KFD_MAX_TRIES);
+	return result;
+}
 
 /* For a request that its answer overwrites, and that only the caller can make again. */
 int kfd_ioctl_once(unsigned long request, void *args);

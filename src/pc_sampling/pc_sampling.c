@@ -7,21 +7,12 @@
 int pc_sampling_probe(struct pc_sampling *sampling, const struct node_table *nodes)
 {
 	uint32_t count = 0;
-	int err;
+	int err = kfd_sampling_methods(nodes->gpu_count ? nodes->gpus[0]->gpu_id : 0, NULL, &count);
 
-	if (sampling->is_present)
-		return 0;
-	if (sampling->is_absent)
-		return -ENOTTY;
-
-	err = kfd_sampling_methods(nodes->gpu_count ? nodes->gpus[0]->gpu_id : 0, NULL, &count);
 	/* A refusal that concerns this GPU or this moment still shows that the driver has it. */
 	if (err == -EOPNOTSUPP || err == -EBUSY || err == -ENOSPC)
 		err = 0;
-	if (!err)
-		sampling->is_present = true;
-	if (err == -ENOTTY)
-		sampling->is_absent = true;
+	sampling->is_present = !err;
 	return err;
 }
 

@@ -5,9 +5,8 @@
 #include "kfd/profile.h"
 #include "topology/node_table.h"
 
-/* What the driver has answered so far. */
 struct pc_sampling {
-	atomic_bool is_present, is_absent;
+	atomic_bool is_present; /* a probe has shown that, so no other is needed */
 };
 
 /* 0 if the driver has it, -ENOTTY if not. */

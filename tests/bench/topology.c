@@ -90,9 +90,10 @@ static void reacquire(unsigned long unused)
 
 BENCH_ROWS({ "Open, acquire, read all properties", .run = time_start_up },
 	   { "Heap for each node, bank, cache or link", .run = weigh_topology, .unit = "B" },
-	   { "Open and close again", .run = reopen },
-	   { "Open, acquire, release and close again", .run = reopen, .parameter = true },
-	   { "Release and acquire", .run = reacquire })
+	   { "Open and close again", .run = reopen, .linear = true },
+	   { "Open, acquire, release and close again", .run = reopen, .parameter = true,
+	     .linear = true },
+	   { "Release and acquire", .run = reacquire, .linear = true })
 
 STEP("Nested open and close", .parallel = true)
 {

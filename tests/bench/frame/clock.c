@@ -144,15 +144,27 @@ static double time_threads(struct batch batch)
 	return elapsed() / (double)(batch.count * THREAD_COUNT);
 }
 
+/* Does what a first call would otherwise be charged for, though it is no work of the library's. */
+static __attribute__((noinline)) void settle(void)
+{
+	volatile char stack[1 << 16];
+	/* A large request has malloc() merge the small blocks that earlier rows freed. */
+	void *volatile block = malloc(PAGE);
+
+	free(block);
+	for (size_t i = 0; i < sizeof(stack); i += PAGE)
+		stack[i] = 0;
+	bench_start();
+	elapsed();
+}
+
 void bench_repeat(void (*step)(void))
 {
 	struct batch batch = { step, 1 };
 	double times[BATCHES], each;
 	size_t batches;
 
-	/* This brings the measuring code into memory, which is no cost of the first call's. */
-	bench_start();
-	elapsed();
+	settle();
 	figures[FIRST_CALL] = time_batch(batch);
 	if (meter->pass != TIMING) {
 		time_batch(batch);

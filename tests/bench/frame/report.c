@@ -9,8 +9,9 @@
 
 #include "bench/frame/clock.h"
 
-/* Ratios within this of 1 are within the noise. */
-#define TIE 0.05
+/* Within these lies the noise. Where code happens to be placed is worth a nanosecond. */
+#define TIED_RATIO	 0.05
+#define TIED_NANOSECONDS 1
 
 struct line {
 	const struct trial *trial;
@@ -116,6 +117,13 @@ static void print_table(const struct line *lines, size_t count, bool against_bar
 		printf("\n");
 }
 
+static bool is_tie(const struct line *line)
+{
+	return fabs(line->ratio - 1) <= TIED_RATIO ||
+	       (!line->trial->row->unit &&
+		fabs(line->values[OTHER] - line->values[OURS]) <= TIED_NANOSECONDS);
+}
+
 static void print_tally(const struct line *lines, size_t count, bool first_calls)
 {
 	unsigned int all = 0, slower = 0, tied = 0, twice = 0, more_calls = 0;
@@ -125,9 +133,12 @@ static void print_tally(const struct line *lines, size_t count, bool first_calls
 		    (line->figure == FIRST_CALL) != first_calls)
 			continue;
 		all++;
-		slower += line->ratio < 1 - TIE;
-		tied += line->ratio >= 1 - TIE && line->ratio <= 1 + TIE;
-		twice += line->ratio >= 2;
+		if (is_tie(line))
+			tied++;
+		else if (line->ratio < 1)
+			slower++;
+		else if (line->ratio >= 2)
+			twice++;
 		more_calls += calls_of(line, OURS) > calls_of(line, OTHER) + 0.25;
 	}
 	if (all)
