@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <hsa/hsa_ext_amd.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 
 #include "bench/bench.h"
@@ -26,25 +27,10 @@ static void *pages;
 
 static void load_runtime(void)
 {
+	/* An older ROCr passes over the GPUs of the larger machines unless they go by this name. */
+	setenv("HSA_OVERRIDE_GFX_VERSION", "9.0.10", true);
 	runtime = dlopen(bench_runtime, RTLD_NOW);
 	bench_expect(runtime, bench_runtime);
-}
-
-/* A ROCr with a thunk of its own would give two equal times that mean nothing. */
-static void check_that_the_library_serves(void)
-{
-	HsaVersionInfo version;
-
-	MUST(KMT(GetVersion)(&version));
-}
-
-static void time_init(unsigned long unused)
-{
-	load_runtime();
-	bench_start();
-	HSA(init);
-	bench_stop(1);
-	check_that_the_library_serves();
 }
 
 static hsa_status_t note_agent(hsa_agent_t agent, void *unused)
@@ -54,6 +40,25 @@ static hsa_status_t note_agent(hsa_agent_t agent, void *unused)
 	HSA(agent_get_info, agent, HSA_AGENT_INFO_DEVICE, &type);
 	*(type == HSA_DEVICE_TYPE_GPU ? &gpu : &cpu) = agent;
 	return HSA_STATUS_SUCCESS;
+}
+
+/* A ROCr with a thunk of its own, or without a GPU, would give times that mean nothing. */
+static void check_that_the_library_serves(void)
+{
+	HsaVersionInfo version;
+
+	MUST(KMT(GetVersion)(&version));
+	HSA(iterate_agents, note_agent, NULL);
+	bench_expect(gpu.handle, "a GPU that ROCr knows");
+}
+
+static void time_init(unsigned long unused)
+{
+	load_runtime();
+	bench_start();
+	HSA(init);
+	bench_stop(1);
+	check_that_the_library_serves();
 }
 
 static hsa_status_t take_first_pool(hsa_amd_memory_pool_t candidate, void *unused)
@@ -102,7 +107,6 @@ static void time_task(unsigned long task)
 	load_runtime();
 	HSA(init);
 	check_that_the_library_serves();
-	HSA(iterate_agents, note_agent, NULL);
 	HSA(amd_agent_iterate_memory_pools, task == VRAM ? gpu : cpu, take_first_pool, NULL);
 	pages = mmap(NULL, BUFFER_SIZE, PROT_READ | PROT_WRITE,
 		     MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);

@@ -6,7 +6,7 @@ foreach(name cancel fork lifetime misuse sweep)
 	add_executable(robustness-${name} ${name}.c)
 	target_link_libraries(robustness-${name} PRIVATE robustness)
 	# Two of them have one thread and fork thousands of times, which is slow under ThreadSanitizer.
-	if(NOT name STREQUAL cancel AND NOT (HSAKMT_SANITIZE MATCHES thread AND name MATCHES "misuse|sweep"))
+	if(NOT (HSAKMT_SANITIZE MATCHES thread AND name MATCHES "misuse|sweep"))
 		add_test(NAME robustness-${name} COMMAND robustness-${name})
 	endif()
 endforeach()
