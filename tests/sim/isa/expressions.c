@@ -165,8 +165,7 @@ START_TEST(the_gpu_computes_what_the_host_does)
 	rig.memory.arguments[1] = gpu_address(data) + offsetof(struct data, results);
 	for (int i = 0; i < WORK_ITEMS; i++)
 		generate_inputs(&data->inputs[i], &random);
-	for (enum isa_vectors vectors = ISA_BASELINE; isa_use_vectors(vectors) == vectors;
-	     vectors++) {
+	for (enum isa_vectors vectors = ISA_BASELINE; rig_use_vectors(vectors); vectors++) {
 		for (unsigned int i = 0; i < build->expressions; i++)
 			differences += !compare(i, types[i], library, elf);
 	}

@@ -62,11 +62,8 @@ void rig_init(enum isa_target target)
 		.cu_mask = 0xff,
 		.gws = &rig.gws,
 	};
-	if (!rig.dispatch) {
-		rig.dispatch = isa_dispatch_create();
-		rig.runner = isa_runner_create();
-		isa_use_vectors(ISA_AVX512);
-	}
+	if (!rig.dispatch)
+		rig_use_vectors(ISA_AVX512);
 	describe_scratch();
 	rig_set_grid(64, 64);
 	rig.memory.packet.group_bytes = 4 * KIB;
@@ -136,18 +133,23 @@ void rig_run_fragment(enum isa_target target, const char *code)
 	rig.env.sram_ecc = rig.sram_ecc;
 	rig_assemble(source);
 	memcpy(before, rig.memory.data, sizeof(before));
-	for (enum isa_vectors vectors = ISA_BASELINE; isa_use_vectors(vectors) == vectors;
-	     vectors++) {
+	for (enum isa_vectors vectors = ISA_BASELINE; rig_use_vectors(vectors); vectors++) {
 		memcpy(rig.memory.data, before, sizeof(before));
 		rig_run();
 		ck_assert_msg(!vectors || !memcmp(after, rig.memory.data, sizeof(after)),
 			      "%s: the host's vectors of level %d give another result", code,
 			      vectors);
 		memcpy(after, rig.memory.data, sizeof(after));
-		isa_dispatch_destroy(
-			rig.dispatch); /* for registers and LDS that hold zeros again */
-		rig.dispatch = isa_dispatch_create();
 	}
+}
+
+bool rig_use_vectors(enum isa_vectors vectors)
+{
+	isa_dispatch_destroy(rig.dispatch);
+	isa_runner_destroy(rig.runner);
+	rig.dispatch = isa_dispatch_create();
+	rig.runner = isa_runner_create();
+	return isa_use_vectors(vectors) == vectors;
 }
 
 /* SplitMix64, so that a seed means the same everywhere. */

@@ -79,6 +79,9 @@ void rig_run(void);
  */
 void rig_run_fragment(enum isa_target target, const char *code);
 
+/* Starts afresh, with zeros in registers and LDS. Returns whether the host has such vectors. */
+bool rig_use_vectors(enum isa_vectors vectors);
+
 #define NO_VALUE   0xdeadbeef
 #define SPARE_DATA 1024
 

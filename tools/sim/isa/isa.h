@@ -148,7 +148,8 @@ struct isa_report {
 /* Finds the target for a topology's gfx_target_version; false if it is not modelled. */
 bool isa_target_find(uint32_t gfx_target_version, enum isa_target *target);
 
-/* Uses the best that the host has, up to @widest, and returns that. Call before any thread runs. */
+/* Uses the best that the host has, up to @widest, and returns that. Call it before making runners.
+ */
 enum isa_vectors isa_use_vectors(enum isa_vectors widest);
 
 /*

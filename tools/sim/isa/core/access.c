@@ -305,17 +305,18 @@ static enum step update_memory(struct wave *wave, const struct instruction *inst
 {
 	uint64_t lanes = wave_exec(wave) & ~places->cut_short & ~places->in_lds;
 	struct update updates[MAX_LANES], *next = updates;
+	unsigned int misaligned = inst->op->bytes - 1;
 	struct isa_span span = { 0 };
 
-	if (is_violation(inst->op, places, lanes))
-		return wave_exception(wave, TRAPSTS_MEMORY_VIOLATION);
 	for_each_lane(lane, lanes) {
 		uint64_t address = address_of(places, lane);
 
-		if (!span_holds(&span, address)) {
-			const struct isa_span *found =
-				memory_span(wave->runner, address, ISA_READ | ISA_WRITE);
+		if (!span_holds(&span, address) || (address & misaligned)) {
+			const struct isa_span *found;
 
+			if (memory_is_violation(inst->op, address))
+				return wave_exception(wave, TRAPSTS_MEMORY_VIOLATION);
+			found = memory_span(wave->runner, address, ISA_READ | ISA_WRITE);
 			if (!found)
 				return STEP_FAILED;
 			span = *found;

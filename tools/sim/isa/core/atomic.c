@@ -107,7 +107,7 @@ static void apply(struct rule rule, struct update *updates, unsigned int count, 
 			update->old = value;
 			value = combine(rule, value, update) & low_bits(8 * rule.bytes);
 		} while (++update < end && update->host == first->host);
-		if (replace(first->host, rule.bytes, old, value, shared))
+		if (value == old || replace(first->host, rule.bytes, old, value, shared))
 			first = update;
 	}
 }

@@ -33,7 +33,7 @@ static bool decode(struct isa_runner *runner, uint64_t pc, struct decoded *decod
 	}
 	decoded->execute = usable ? inst->op->execute : wave_unmodelled;
 	if (decoded->execute == vector_execute)
-		vector_prepare(inst);
+		decoded->execute = vector_prepare(inst);
 	return true;
 }
 

@@ -37,22 +37,18 @@ static inline double div_scale(double value, double denominator, double numerato
 	struct precision precision = precision_of(width);
 	int above = biased_exponent(numerator, precision);
 	int below = biased_exponent(denominator, precision);
-	bool tiny_reciprocal = !biased_exponent(1 / denominator, precision);
-	bool tiny_quotient = !biased_exponent(numerator / denominator, precision);
-	bool is_zero = (numerator == 0) | (denominator == 0);
-	bool is_huge = above - below >= precision.wide_ratio;
-	int shift;
+	int tiny_reciprocal = !biased_exponent(1 / denominator, precision);
+	int tiny_quotient = !biased_exponent(numerator / denominator, precision);
+	int is_zero = (numerator == 0) | (denominator == 0);
+	int is_huge = above - below >= precision.wide_ratio;
+	int is_above = value == numerator, is_below = value == denominator;
+	int if_tiny = tiny_reciprocal ? -is_below : is_above;
+	int otherwise = tiny_reciprocal ? -1 : above <= precision.fraction_bits + 1;
+	int shift = is_huge ? is_below : !below ? 1 : tiny_quotient ? if_tiny : otherwise;
+	double scaled = value * power_of_two(shift * precision.scale);
 
-	if (is_huge)
-		shift = value == denominator;
-	else if (!below)
-		shift = 1;
-	else if (tiny_quotient)
-		shift = tiny_reciprocal ? -(value == denominator) : value == numerator;
-	else
-		shift = tiny_reciprocal ? -1 : above <= precision.fraction_bits + 1;
-	*rescale = (is_huge | (below && tiny_quotient)) & !is_zero;
-	return is_zero ? NAN : shift ? value * power_of_two(shift * precision.scale) : value;
+	*rescale = (is_huge | ((below > 0) & tiny_quotient)) & !is_zero;
+	return is_zero ? NAN : scaled;
 }
 
 /* @c is the quotient so far, so its size tells which way the operands were scaled. */
@@ -67,18 +63,13 @@ static inline float div_fmas_f32(float a, float b, float c, bool rescale)
 static inline double div_fmas_f64(double a, double b, double c, bool rescale)
 {
 	const double half_a_denormal = 0x1p-947; /* before it is scaled down */
-	double sum = fma(a, b, c), error;
-
-	if (!rescale)
-		return sum;
-	if (fabs(c) >= 1)
-		return sum * 0x1p128;
-
+	double sum = fma(a, b, c), error = fma(a, b, c - sum), up = sum * 0x1p128;
 	/* The hardware rounds once. Rounding twice differs where the first time made a tie. */
-	error = fma(a, b, c - sum);
-	if (error != 0 && fabs(sum - sum * 0x1p-128 * 0x1p128) == half_a_denormal)
-		sum += copysign(half_a_denormal, error);
-	return sum * 0x1p-128;
+	bool made_tie = (error != 0) & (fabs(sum - sum * 0x1p-128 * 0x1p128) == half_a_denormal);
+	double nudged = sum + copysign(half_a_denormal, error);
+	double down = (made_tie ? nudged : sum) * 0x1p-128;
+
+	return !rescale ? sum : fabs(c) >= 1 ? up : down;
 }
 
 static inline double div_fixup(double quotient, double denominator, double numerator,

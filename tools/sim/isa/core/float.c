@@ -16,6 +16,12 @@ static double within(double value, double lowest, double highest)
 	return isnan(value) ? 0 : low < highest ? low : highest;
 }
 
+/* Without SSE4, the compiler's own floor() gives -0 when the mode is to round down. */
+static double floored(double value)
+{
+	return copysign(floor(value), value);
+}
+
 /* Whatever the rounding mode is. */
 static double nearest_even(double value)
 {
@@ -32,12 +38,12 @@ static uint32_t half_bits_truncated(float value)
 	return rounded - (fabsf(half_from(rounded)) > fabsf(value));
 }
 
-/* The fraction of a tiny negative number would round to 1. */
+/* The fraction of a tiny negative number would round to 1, and that of an integer to -0. */
 static double below_one(double fraction, int precision)
 {
 	double largest = 1 - power_of_two(-precision);
 
-	return fraction > largest ? largest : fraction;
+	return fraction > largest ? largest : fabs(fraction);
 }
 
 /* In double precision the product is exact, so it is rounded once. */

@@ -24,23 +24,25 @@ extern enum isa_vectors isa_host_vectors;
 #define WIDER_VERSIONS(type, name, parameters, arguments)                 \
 	HOST_VERSION(WITH_AVX2, type, name, _avx2, parameters, arguments) \
 	HOST_VERSION(WITH_AVX512, type, name, _avx512, parameters, arguments)
-#define CALL_BEST_VERSION(name, arguments)                        \
+#define BEST_VERSION(name, arguments)                             \
 	(isa_host_vectors == ISA_AVX512 ? name##_avx512 arguments \
 	 : isa_host_vectors == ISA_AVX2 ? name##_avx2 arguments   \
 					: name##_baseline arguments)
 #else
 #define WIDER_VERSIONS(type, name, parameters, arguments)
-#define CALL_BEST_VERSION(name, arguments) name##_baseline arguments
+#define BEST_VERSION(name, arguments) name##_baseline arguments
 #endif
+
+/* BEST_VERSION(f, (a, b)) calls a version, and BEST_VERSION(f, ) points to one. */
 
 /* Stands in place of a function's head: VECTORISED(static, int, f, (int a, int b), (a, b)) {...} */
 #define VECTORISED(linkage, type, name, parameters, arguments)       \
 	static inline type name##_body parameters;                   \
 	HOST_VERSION(, type, name, _baseline, parameters, arguments) \
 	WIDER_VERSIONS(type, name, parameters, arguments)            \
-	linkage type name parameters                                 \
+	__attribute__((unused)) linkage type name parameters         \
 	{                                                            \
-		return CALL_BEST_VERSION(name, arguments);           \
+		return BEST_VERSION(name, arguments);                \
 	}                                                            \
 	static inline type name##_body parameters
 

@@ -98,13 +98,16 @@ enum step {
 
 struct wave;
 struct instruction;
-struct lane_context;
+struct operation;
 
 typedef enum step executor(struct wave *wave, const struct instruction *inst);
 
-/* Computes the row @d, which may be one of the sources. A 64-bit type has two rows. */
-typedef void lane_loop(uint32_t *d, const uint32_t *a, const uint32_t *b, const uint32_t *c,
-		       const struct lane_context *context);
+/*
+ * Computes the row @d, which may be one of the sources; a 64-bit type has two rows. It returns
+ * STEP_NEXT, so that an executor can end by jumping to it.
+ */
+typedef enum step lane_loop(uint32_t *d, const uint32_t *a, const uint32_t *b, const uint32_t *c,
+			    const struct wave *wave, const struct operation *op);
 
 /* What an instruction does. It is named after the first instruction set here that had it. */
 struct operation {
@@ -151,6 +154,13 @@ enum operand {
 	OPERAND_NONE = 768,
 	REG_SPARE = OPERAND_NONE, /* vector registers that no kernel owns */
 };
+
+/* Neither a register nor a constant, but some state of the wave or the process. */
+static inline bool operand_is_special(unsigned int operand)
+{
+	return (operand >= OPERAND_SHARED_BASE && operand <= OPERAND_PRIVATE_LIMIT) ||
+	       (operand >= OPERAND_VCCZ && operand <= OPERAND_SCC);
+}
 
 /* A part of a register, numbered as SDWA does. */
 enum part {
@@ -211,10 +221,11 @@ struct instruction {
 			bool has_sdwa;
 			bool has_dpp;
 			struct dpp dpp;
-			/* No modifier applies while MODE's bits in the mask are @plain_mode. */
-			bool is_plain;
+			/* From vector_prepare(): no mode applies while these bits are @plain_mode.
+			 */
 			uint32_t mode_mask;
 			uint32_t plain_mode;
+			uint64_t constants[3];
 		};
 		struct {
 			uint16_t address; /* the vector register that holds it, or a part of it */

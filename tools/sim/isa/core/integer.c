@@ -69,6 +69,7 @@ static int64_t distance(uint32_t a, uint32_t b, unsigned int width)
 {
 	int64_t sum = 0;
 
+#pragma GCC unroll 8
 	for (unsigned int first = 0; first < 32; first += width)
 		sum += llabs((int64_t)bit_field(a, first, width) - bit_field(b, first, width));
 	return sum;
@@ -78,6 +79,7 @@ static int64_t dot(uint32_t a, uint32_t b, unsigned int width, bool is_signed)
 {
 	int64_t sum = 0;
 
+#pragma GCC unroll 8
 	for (unsigned int first = 0; first < 32; first += width)
 		sum += is_signed ? signed_field(a, first, width) * signed_field(b, first, width)
 				 : (int64_t)bit_field(a, first, width) * bit_field(b, first, width);

@@ -28,14 +28,28 @@
 #define PUT_F64(value) row_set_pair(rows_d, lane, double_bits(value))
 #define PUT_BIT(value) (rows_d[lane] = (value))
 
+struct lane_context {
+	uint64_t exec;
+	uint64_t vcc;
+	uint32_t *carry;
+	unsigned int detail;
+	bool ieee;
+};
+
+static inline struct lane_context lane_context(const struct wave *wave, const struct operation *op)
+{
+	return (struct lane_context){ wave_exec(wave), wave_mask(wave, REG_VCC),
+				      wave->runner->carry, op->detail, wave->mode & MODE_IEEE };
+}
+
 #define LOOP_PARAMETERS                                                                            \
 	(uint32_t *rows_d, const uint32_t *rows_a, const uint32_t *rows_b, const uint32_t *rows_c, \
-	 const struct lane_context *context)
+	 const struct wave *wave, const struct operation *op)
 
 /* @result may use the sources a, b and c, lane, and the lane_context as in. */
 #define LOOP_BODY(loop, D, A, B, C, result)                                            \
 	{                                                                              \
-		const struct lane_context in = *context;                               \
+		const struct lane_context in = lane_context(wave, op);                 \
                                                                                        \
 		loop                                                                   \
 		{                                                                      \
@@ -45,16 +59,19 @@
                                                                                        \
 			PUT_##D(result);                                               \
 		}                                                                      \
+		return STEP_NEXT;                                                      \
 	}
 
 /* Vector instructions compute inactive lanes too, which costs nothing. */
-#define VECTOR_LOOP(name, D, A, B, C, result)                                                      \
-	VECTORISED(static, void, name, LOOP_PARAMETERS, (rows_d, rows_a, rows_b, rows_c, context)) \
+#define VECTOR_LOOP(name, D, A, B, C, result)                  \
+	VECTORISED(static, enum step, name, LOOP_PARAMETERS,   \
+		   (rows_d, rows_a, rows_b, rows_c, wave, op)) \
 	LOOP_BODY(for_all_lanes(lane, lanes_to_cover(in.exec)), D, A, B, C, result)
 
 /* For what calls libm, or is too rare to be worth compiling for each host. */
-#define SERIAL_LOOP(name, D, A, B, C, result) \
-	static void name LOOP_PARAMETERS LOOP_BODY(for_each_lane(lane, in.exec), D, A, B, C, result)
+#define SERIAL_LOOP(name, D, A, B, C, result)                                                     \
+	static enum step name LOOP_PARAMETERS LOOP_BODY(for_each_lane(lane, in.exec), D, A, B, C, \
+							result)
 
 #define VECTOR_ROW(name, D, A, B, C, ...) \
 	{ name, TYPE_##D, { TYPE_##A, TYPE_##B, TYPE_##C }, .execute = vector_execute, __VA_ARGS__ }

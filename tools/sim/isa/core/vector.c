@@ -43,30 +43,8 @@ static bool is_modified(const struct source *source)
 	return source->part != PART_DWORD || source->absolute || source->negate;
 }
 
-void vector_prepare(struct instruction *inst)
+static const uint32_t *spread(uint32_t *rows, uint64_t value, enum type type)
 {
-	const struct operation *op = inst->op;
-
-	inst->is_plain = !(op->flags & (FLUSH | PACKED)) && !inst->has_dpp && !inst->clamp &&
-			 inst->dst_part == PART_DWORD;
-	inst->plain_mode = denormal_mode(op, op->dst, KEEP_OUTPUT_DENORMALS);
-	for (int i = 0; i < 3 && op->src[i]; i++) {
-		inst->is_plain &= !is_modified(&inst->src[i]);
-		inst->plain_mode |= denormal_mode(op, op->src[i], KEEP_INPUT_DENORMALS);
-	}
-	inst->mode_mask = inst->plain_mode | MODE_INDEX_VGPRS |
-			  (op->dst & TYPE_FLOAT ? 3U << rounding_field(op) : 0);
-}
-
-/* Vector registers are read in place, and all else is spread over @rows. */
-static const uint32_t *fetch(struct wave *wave, const struct instruction *inst,
-			     unsigned int operand, enum type type, uint32_t *rows)
-{
-	uint64_t value;
-
-	if (operand >= REG_VGPR)
-		return wave_row(wave, operand);
-	value = wave_scalar(wave, operand, type, inst->literal);
 	if (type == TYPE_BIT)
 		row_from_mask(rows, value, MAX_LANES);
 	else
@@ -74,20 +52,6 @@ static const uint32_t *fetch(struct wave *wave, const struct instruction *inst,
 	if (type != TYPE_BIT && type_is_wide(type))
 		row_fill(rows + MAX_LANES, value >> 32, MAX_LANES);
 	return rows;
-}
-
-static void run_loop(struct wave *wave, const struct operation *op, lane_loop *loop,
-		     uint32_t *result, const uint32_t *const sources[3], uint64_t lanes)
-{
-	const struct lane_context context = {
-		.exec = lanes,
-		.vcc = wave_mask(wave, REG_VCC),
-		.carry = wave->runner->carry,
-		.detail = op->detail,
-		.ieee = wave->mode & MODE_IEEE,
-	};
-
-	loop(result, sources[0], sources[1], sources[2], &context);
 }
 
 static void write_result(struct wave *wave, const struct instruction *inst, const uint32_t *result,
@@ -167,7 +131,11 @@ static const uint32_t *fetch_modified(struct wave *wave, const struct instructio
 				      const struct source *source, enum type type, uint32_t *rows)
 {
 	enum type stored = source->is_half ? TYPE_F16 : type;
-	const uint32_t *values = fetch(wave, inst, source->operand, stored, rows);
+	const uint32_t *values =
+		source->operand >= REG_VGPR
+			? wave_row(wave, source->operand)
+			: spread(rows, wave_scalar(wave, source->operand, stored, inst->literal),
+				 stored);
 
 	if (is_modified(source) && type != TYPE_BIT) {
 		modify_source(rows, values, source, stored, wave->lanes);
@@ -217,6 +185,7 @@ static void compute(struct wave *wave, const struct instruction *inst, uint32_t 
 {
 	static const int roundings[] = { FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO };
 	const struct operation *op = inst->op;
+	lane_loop *loop = inst->clamp && op->saturated ? op->saturated : op->loop;
 	bool is_float = op->dst & TYPE_FLOAT,
 	     flush = flushes(wave, op, op->dst, KEEP_OUTPUT_DENORMALS);
 	unsigned int rounding = is_float ? bit_field(wave->mode, rounding_field(op), 2) : 0;
@@ -225,8 +194,7 @@ static void compute(struct wave *wave, const struct instruction *inst, uint32_t 
 
 	if (rounding)
 		fesetround(roundings[rounding]);
-	run_loop(wave, op, inst->clamp && op->saturated ? op->saturated : op->loop, result, sources,
-		 wave_exec(wave));
+	loop(result, sources[0], sources[1], sources[2], wave, op);
 	if (rounding)
 		fesetround(FE_TONEAREST);
 	if (is_float && (scale || inst->clamp))
@@ -326,26 +294,86 @@ __attribute__((noinline)) static enum step execute_indexed(struct wave *wave,
 	return execute_modified(wave, &indexed);
 }
 
-/* Most instructions have no modifier and all lanes active, and work on the registers in place. */
-VECTORISED_EXECUTOR(extern, vector_execute)
+enum step vector_execute(struct wave *wave, const struct instruction *inst)
 {
-	const struct operation *op = inst->op;
-	uint32_t *result = (uint32_t *)wave->runner->results;
-	uint64_t lanes = wave_exec(wave);
-	const uint32_t *sources[3] = { 0 };
+	return wave->mode & MODE_INDEX_VGPRS ? execute_indexed(wave, inst)
+					     : execute_modified(wave, inst);
+}
 
-	if (!inst->is_plain || (wave->mode & inst->mode_mask) != inst->plain_mode)
-		return wave->mode & MODE_INDEX_VGPRS ? execute_indexed(wave, inst)
-						     : execute_modified(wave, inst);
-#pragma GCC unroll 3
-	for (int i = 0; i < 3; i++) {
-		if (op->src[i])
-			sources[i] = fetch(wave, inst, inst->src[i].operand, op->src[i],
-					   (uint32_t *)wave->runner->operands[i]);
-	}
-	if ((lanes == UINT64_MAX || lanes == UINT32_MAX) && op->dst != TYPE_BIT)
-		result = wave_row(wave, inst->dst);
-	run_loop(wave, op, op->loop, result, sources, lanes);
+/* Most instructions have no modifier. These two executors leave out all that they do not need. */
+
+static bool has_plain_mode(const struct wave *wave, const struct instruction *inst)
+{
+	return (wave->mode & inst->mode_mask) == inst->plain_mode;
+}
+
+static bool fills_rows(uint64_t lanes)
+{
+	return lanes == UINT64_MAX || lanes == UINT32_MAX;
+}
+
+static const uint32_t *fetch(struct wave *wave, const struct instruction *inst, int index)
+{
+	unsigned int operand = inst->src[index].operand;
+	enum type type = inst->op->src[index];
+
+	if (__builtin_expect(operand >= REG_VGPR, true))
+		return wave_row(wave, operand);
+	return spread((uint32_t *)wave->runner->operands[index],
+		      operand < SCALAR_REGS ? wave_scalar(wave, operand, type, 0)
+					    : inst->constants[index],
+		      type);
+}
+
+static enum step compute_plainly(struct wave *wave, const struct instruction *inst,
+				 uint32_t *result)
+{
+	return inst->op->loop(result, fetch(wave, inst, 0), fetch(wave, inst, 1),
+			      fetch(wave, inst, 2), wave, inst->op);
+}
+
+VECTORISED_EXECUTOR(static, execute_plain)
+{
+	uint64_t lanes = wave_exec(wave);
+	uint32_t *result = fills_rows(lanes) && inst->op->dst != TYPE_BIT
+				   ? wave_row(wave, inst->dst)
+				   : (uint32_t *)wave->runner->results;
+
+	if (!has_plain_mode(wave, inst))
+		return vector_execute(wave, inst);
+	compute_plainly(wave, inst, result);
 	write_result(wave, inst, result, lanes);
 	return STEP_NEXT;
+}
+
+VECTORISED_EXECUTOR(static, execute_in_place)
+{
+	if (!fills_rows(wave_exec(wave)) || !has_plain_mode(wave, inst))
+		return execute_plain(wave, inst);
+	return compute_plainly(wave, inst, wave_row(wave, inst->dst));
+}
+
+executor *vector_prepare(struct instruction *inst)
+{
+	const struct operation *op = inst->op;
+
+	if ((op->flags & (FLUSH | PACKED)) || inst->has_dpp || inst->clamp ||
+	    inst->dst_part != PART_DWORD)
+		return vector_execute;
+	inst->plain_mode = denormal_mode(op, op->dst, KEEP_OUTPUT_DENORMALS);
+	for (int i = 0; i < 3; i++) {
+		unsigned int operand = inst->src[i].operand;
+
+		if (!op->src[i])
+			inst->src[i].operand = REG_VGPR;
+		else if (is_modified(&inst->src[i]) || operand_is_special(operand))
+			return vector_execute;
+		else if (operand >= SCALAR_REGS && operand < REG_VGPR)
+			inst->constants[i] = wave_scalar(NULL, operand, op->src[i], inst->literal);
+		inst->plain_mode |= denormal_mode(op, op->src[i], KEEP_INPUT_DENORMALS);
+	}
+	inst->mode_mask = inst->plain_mode | MODE_INDEX_VGPRS |
+			  (op->dst & TYPE_FLOAT ? 3U << rounding_field(op) : 0);
+	return op->dst == TYPE_BIT || (op->flags & CARRY) ? BEST_VERSION(execute_plain, )
+							  : BEST_VERSION(execute_in_place, );
 }

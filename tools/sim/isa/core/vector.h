@@ -4,16 +4,8 @@
 
 #include "isa/core/wave.h"
 
-/* What an operation's loop gets besides its rows. */
-struct lane_context {
-	uint64_t exec;
-	uint64_t vcc;
-	uint32_t *carry;
-	unsigned int detail;
-	bool ieee;
-};
-
+/* Serves every such instruction. */
 executor vector_execute;
 
-/* Works out, once, when a decoded instruction can go without modifiers. */
-void vector_prepare(struct instruction *inst);
+/* Returns the quickest executor that serves @inst on this host, and sets what that one needs. */
+executor *vector_prepare(struct instruction *inst);

@@ -21,10 +21,9 @@ static const struct operation *find_operation(enum isa_target target, unsigned i
 
 static bool is_readable(unsigned int operand)
 {
-	return operand <= OPERAND_MINUS_16 ||
-	       (operand >= OPERAND_SHARED_BASE && operand <= OPERAND_PRIVATE_LIMIT) ||
+	return operand <= OPERAND_MINUS_16 || operand_is_special(operand) ||
 	       (operand >= OPERAND_HALF && operand <= OPERAND_INVERSE_2PI) ||
-	       (operand >= OPERAND_VCCZ && operand <= OPERAND_SCC) || operand >= OPERAND_LITERAL;
+	       operand >= OPERAND_LITERAL;
 }
 
 static bool has_sign_modifier(const struct instruction *inst, int index)
