@@ -21,8 +21,8 @@ int main()
 	make_floats<<<blocks_for(factors.count), BLOCK>>>(factors.data);
 	REQUIRE(hipblasCreate(&blas) == HIPBLAS_STATUS_SUCCESS);
 	measure(SIZE * SIZE, [&](uint32_t *product) {
-		REQUIRE(hipblasSgemm(blas, HIPBLAS_OP_N, HIPBLAS_OP_N, SIZE, SIZE, SIZE, &one, a, SIZE,
-				     b, SIZE, &zero, reinterpret_cast<float *>(product),
+		REQUIRE(hipblasSgemm(blas, HIPBLAS_OP_N, HIPBLAS_OP_N, SIZE, SIZE, SIZE, &one, a,
+				     SIZE, b, SIZE, &zero, reinterpret_cast<float *>(product),
 				     SIZE) == HIPBLAS_STATUS_SUCCESS);
 	});
 }

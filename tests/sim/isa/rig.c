@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/host.h"
+
 #define SCRATCH_WAVES 32
 
 _Alignas(ISA_PAGE_SIZE) struct rig rig;
@@ -145,6 +147,7 @@ void rig_run_fragment(enum isa_target target, const char *code)
 
 bool rig_use_vectors(enum isa_vectors vectors)
 {
+	host_resolve();
 	isa_dispatch_destroy(rig.dispatch);
 	isa_runner_destroy(rig.runner);
 	rig.dispatch = isa_dispatch_create();

@@ -3,8 +3,6 @@
 
 #include <float.h>
 
-#include "isa/core/target.h"
-
 struct rule {
 	enum atomic kind;
 	unsigned int bytes;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * A thread's decoded instructions. Code may be overwritten or unmapped at any time, so the first
- * use of an instruction in each epoch compares it with memory. Each time slice is an epoch.
+ * A thread's decoded instructions, and the loop that executes them. Code may be overwritten or
+ * unmapped at any time, so the first use of an instruction in each epoch compares it with memory.
+ * Each time slice is an epoch.
  */
 #pragma once
 
@@ -29,14 +30,5 @@ struct code {
 
 void code_start_epoch(struct code *code, const struct target *target);
 
-/* Both return the instruction at @pc, or NULL after recording a fault. The second is the quick one.
- */
-const struct decoded *code_fetch(struct isa_runner *runner, uint64_t pc);
-
-static inline const struct decoded *code_find(struct isa_runner *runner, uint64_t pc)
-{
-	const struct code *code = runner->code;
-	const struct decoded *known = &code->decoded[code->indices[pc / 4 % CODE_INDICES]];
-
-	return known->pc == pc && known->epoch == code->epoch ? known : code_fetch(runner, pc);
-}
+/* Runs the wave until it stops by itself or has used up @budget, which it counts down. */
+enum step code_run(struct wave *wave, unsigned int *budget);

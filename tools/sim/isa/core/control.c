@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Scalar instructions that steer a wave: branches, barriers, messages and hardware registers. */
 #include "isa/core/code.h"
-#include "isa/core/target.h"
 
 static uint64_t first_source(const struct wave *wave, const struct instruction *inst)
 {

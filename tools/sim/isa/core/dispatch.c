@@ -11,11 +11,10 @@
 #include "isa/core/dispatch.h"
 
 #include <fenv.h>
-#include <sys/mman.h>
 
+#include "base/host.h"
 #include "isa/core/code.h"
 #include "isa/core/memory.h"
-#include "isa/core/target.h"
 
 /* In instructions */
 #define WAVE_TURN 512
@@ -66,15 +65,13 @@ struct isa_dispatch {
 /* These objects are large and sparsely used, and only pages that are touched cost memory. */
 static void *allocate(size_t size)
 {
-	void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	return pages == MAP_FAILED ? NULL : pages;
+	return host_map_aside(size, -1, 0);
 }
 
 static void release(void *pages, size_t size)
 {
 	if (pages)
-		munmap(pages, size);
+		KERNEL(munmap, pages, size);
 }
 
 struct isa_runner *isa_runner_create(void)
@@ -257,7 +254,7 @@ static bool run_wave(struct isa_dispatch *dispatch, struct isa_runner *runner, s
 		wave->host_trap = atomic_exchange(&dispatch->host_trap, 0);
 	slot->wave_budget = budget;
 	if (!*runner->env->preempted)
-		step = wave_run(wave, &slot->wave_budget);
+		step = code_run(wave, &slot->wave_budget);
 	slot->used += budget - slot->wave_budget;
 	if (step == STEP_FAILED)
 		return false;

@@ -132,8 +132,12 @@ static inline uint32_t half_bits(double value)
 {
 	uint32_t high = double_bits(value) >> 32, sign = high >> 16 & HALF_SIGN;
 	uint32_t special = HALF_INFINITY | (isnan(value) ? HALF_QUIET | (high >> 10 & 0x3ff) : 0);
-	/* Everything out of range rounds as this does: to infinity, or down to the largest half. */
-	double magnitude = fabs(value) < HALF_MAX + 31 ? fabs(value) : HALF_MAX + 31;
+	/*
+	 * Everything out of range rounds as this does: to infinity, or down to the largest half. As
+	 * a constant, the compiler would round it beforehand, to the nearest.
+	 */
+	double too_large = double_from(double_bits(HALF_MAX + 31) | (double_bits(value) & 1));
+	double magnitude = fabs(value) < too_large ? fabs(value) : too_large;
 	uint64_t exponent = double_bits(magnitude > 0x1p-14 ? magnitude : 0x1p-14) >> 52;
 	double sum =
 		copysign(magnitude, value) + copysign(double_from((exponent + 42) << 52), value);

@@ -4,7 +4,6 @@
 
 #include "isa/core/atomic.h"
 #include "isa/core/memory.h"
-#include "isa/core/target.h"
 
 #define MAX_DWORDS 16
 

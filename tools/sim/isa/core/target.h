@@ -2,7 +2,7 @@
 /* What the core asks of an instruction set, and how an instruction set names its opcodes. */
 #pragma once
 
-#include "isa/core/wave.h"
+#include "isa/core/instruction.h"
 
 /* A buffer resource descriptor, as one instruction sees it. */
 struct buffer_resource {
@@ -47,11 +47,6 @@ struct target {
 	bool packs_work_item_ids;   /* all three axes are in v0 */
 	bool flushes_float_atomics; /* a single-precision add in memory knows no denormals */
 };
-
-static inline const struct generation *wave_generation(const struct wave *wave)
-{
-	return wave->kernel->target->generation;
-}
 
 #define ALL_TARGETS (~0U)
 

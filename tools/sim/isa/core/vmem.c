@@ -6,7 +6,6 @@
 #include "isa/core/atomic.h"
 #include "isa/core/host.h"
 #include "isa/core/memory.h"
-#include "isa/core/target.h"
 
 static const row_t zeros;
 

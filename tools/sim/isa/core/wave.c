@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* A wave's first state, its traps, and the loop that executes its instructions. */
+/* A wave's first state, and its traps and failures. */
+#include "isa/core/wave.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "isa/core/code.h"
 #include "isa/core/host.h"
-#include "isa/core/target.h"
 
 #define RSRC1_DX10_CLAMP (1U << 21)
 #define RSRC1_IEEE	 (1U << 23)
@@ -128,48 +128,4 @@ enum step wave_exception(struct wave *wave, uint32_t trapsts)
 								     : "debug exception",
 				  wave->pc);
 	return STEP_FAILED;
-}
-
-static enum step take_pending_trap(struct wave *wave)
-{
-	uint32_t traps = wave->pending_traps, host_trap = wave->host_trap;
-
-	if (traps) {
-		wave->pending_traps = 0;
-		return wave_exception(wave, traps);
-	}
-	wave->host_trap = 0;
-	return wave_trap(wave, host_trap);
-}
-
-/* Executes instructions for as long as each leads to the one after it. */
-static enum step run_straight(struct wave *wave, unsigned int *budget)
-{
-	const struct decoded *first = code_find(wave->runner, wave->pc), *at = first, *last;
-	enum step step;
-
-	if (!first)
-		return STEP_FAILED;
-	last = first + smaller(first->run, *budget) - 1;
-	while ((step = at->execute(wave, &at->inst)) == STEP_NEXT && at < last)
-		wave->pc = (++at)->pc;
-	*budget -= at - first + (step != STEP_FAILED);
-	if (step == STEP_NEXT || step == STEP_YIELD || step == STEP_SLEEP)
-		wave->pc += at->inst.size;
-	return step;
-}
-
-enum step wave_run(struct wave *wave, unsigned int *budget)
-{
-	enum step step = STEP_NEXT;
-
-	while ((step == STEP_NEXT || step == STEP_JUMP) && *budget) {
-		if (wave->halted && !wave->in_trap)
-			return STEP_BLOCKED;
-		if ((wave->pending_traps | wave->host_trap) && !wave->in_trap)
-			step = take_pending_trap(wave);
-		else
-			step = run_straight(wave, budget);
-	}
-	return step == STEP_JUMP ? STEP_NEXT : step;
 }

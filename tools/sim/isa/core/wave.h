@@ -3,8 +3,8 @@
  */
 #pragma once
 
-#include "isa/core/instruction.h"
 #include "isa/core/row.h"
+#include "isa/core/target.h"
 
 #define MAX_GROUP_ITEMS 1024
 #define MAX_GROUP_WAVES (MAX_GROUP_ITEMS / MIN_LANES)
@@ -114,6 +114,11 @@ struct isa_runner {
 	struct code *code;
 };
 
+static inline const struct generation *wave_generation(const struct wave *wave)
+{
+	return wave->kernel->target->generation;
+}
+
 static inline uint64_t wave_pair(const struct wave *wave, unsigned int reg)
 {
 	return wave->sgpr[reg] | (uint64_t)wave->sgpr[reg + 1] << 32;
@@ -181,9 +186,6 @@ static inline enum step wave_jump(struct wave *wave, uint64_t address)
 
 /* Gives a wave whose group is set up its first state. */
 void wave_start(struct wave *wave, unsigned int scratch_slot);
-
-/* Runs the wave until it stops by itself or has used up @budget, which it counts down. */
-enum step wave_run(struct wave *wave, unsigned int *budget);
 
 /* Enter the trap handler. Without one, a trap is skipped and an exception ends the dispatch. */
 enum step wave_trap(struct wave *wave, unsigned int cause);

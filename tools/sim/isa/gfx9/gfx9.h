@@ -2,7 +2,7 @@
 /* The instruction set of GCN 5 and CDNA. */
 #pragma once
 
-#include "isa/core/target.h"
+#include "isa/core/wave.h"
 
 /*
  * All opcodes share one numbering: a format's base plus the number that the ISA manual gives. The
