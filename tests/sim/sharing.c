@@ -5,9 +5,10 @@
 #include <linux/udmabuf.h>
 #include <sys/stat.h>
 
+#include "support/peer.h"
 #include "support/raw_driver.h"
 
-#define VRAM	   (MEMORY(VRAM) | MEMORY(WRITABLE) | MEMORY(PUBLIC))
+#define OPEN_VRAM  (MEMORY(VRAM) | MEMORY(WRITABLE) | MEMORY(PUBLIC))
 #define READ_WRITE (AMDGPU_VM_PAGE_READABLE | AMDGPU_VM_PAGE_WRITEABLE)
 
 static amdgpu_device_handle device;
@@ -33,7 +34,7 @@ static void close_device(void)
 /* A buffer of two pages whose first word is 42. */
 static uint64_t filled_buffer(void)
 {
-	raw_buffer buffer = raw_alloc(0, 0, 2 * PAGE, VRAM);
+	raw_buffer buffer = raw_alloc(0, 0, 2 * PAGE, OPEN_VRAM);
 	uint32_t *view = raw_view(&buffer);
 
 	*view = 42;
@@ -145,6 +146,48 @@ START_TEST(a_dmabuf_reaches_another_process)
 	run_in_child(import_in_child);
 	assert_done(import_buffer(inherited_dmabuf, 0));
 	ck_assert_int_eq(raw_peek(0, GPU_ADDRESS), 43);
+}
+END_TEST
+
+static void import_and_wait(struct peer parent)
+{
+	raw_start(NULL, NULL);
+	assert_done(import_buffer(inherited_dmabuf, 0));
+	close(inherited_dmabuf);
+	peer_meet(parent);
+	pause();
+}
+
+START_TEST(pages_return_when_their_last_importer_dies)
+{
+	int probe = export_buffer(filled_buffer());
+	uint64_t handle = filled_buffer();
+	struct peer importers[3];
+	long held;
+
+	inherited_dmabuf = export_buffer(handle);
+	for (size_t i = 0; i < ARRAY_SIZE(importers); i++)
+		peer_meet(importers[i] = peer_start(import_and_wait));
+	close(inherited_dmabuf);
+	held = blocks_in_use(probe);
+	assert_done(raw_free(handle));
+
+	for (size_t i = 0; i < ARRAY_SIZE(importers); i++) {
+		ck_assert_int_eq(blocks_in_use(probe), held);
+		peer_kill(importers[i]);
+		assert_done(raw_free(filled_buffer()));
+	}
+	ck_assert_int_lt(blocks_in_use(probe), held);
+}
+END_TEST
+
+START_TEST(a_buffer_that_gpus_may_not_write_gives_a_read_only_dmabuf)
+{
+	int fd = export_buffer(raw_alloc(0, 0, PAGE, MEMORY(GTT)).handle);
+
+	ck_assert_int_eq(fcntl(fd, F_GETFL) & O_ACCMODE, O_RDONLY);
+	assert_error(OR_ERRNO(mmap(NULL, PAGE, PROT_WRITE, MAP_SHARED, fd, 0)), EACCES);
+	assert_done(OR_ERRNO(mmap(NULL, PAGE, PROT_READ, MAP_SHARED, fd, 0)));
 }
 END_TEST
 
@@ -267,7 +310,7 @@ START_TEST(graphics_and_compute_share_one_page_table)
 {
 	struct amdgpu_bo_import_result first, again;
 	int fd = export_buffer(filled_buffer());
-	uint64_t neighbour = raw_alloc(0, GPU_ADDRESS, PAGE, VRAM).handle;
+	uint64_t neighbour = raw_alloc(0, GPU_ADDRESS, PAGE, OPEN_VRAM).handle;
 
 	assert_done(amdgpu_bo_import(device, amdgpu_bo_handle_type_dma_buf_fd, fd, &first));
 	assert_done(amdgpu_bo_import(device, amdgpu_bo_handle_type_dma_buf_fd, fd, &again));
@@ -332,6 +375,8 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, pages_return_to_the_host_after_the_last_holder);
 	tcase_add_test(tcase, only_dmabufs_are_imported_and_no_userptr_exported);
 	tcase_add_test(tcase, a_dmabuf_reaches_another_process);
+	tcase_add_test(tcase, pages_return_when_their_last_importer_dies);
+	tcase_add_test(tcase, a_buffer_that_gpus_may_not_write_gives_a_read_only_dmabuf);
 	tcase_add_test(tcase, an_ipc_handle_lasts_as_long_as_its_buffer);
 	tcase_add_test(tcase, a_udmabuf_is_part_of_a_sealed_memfd);
 

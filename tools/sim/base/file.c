@@ -62,6 +62,20 @@ int descriptor_hide(int fd)
 	return fd;
 }
 
+int descriptor_reopen(pid_t pid, int fd, int flags)
+{
+	char path[64];
+
+	if (pid == getpid())
+		snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	else
+		snprintf(path, sizeof(path), "/proc/%d/fd/%d", pid, fd);
+	fd = KERNEL(openat, AT_FDCWD, path, flags);
+	if (fd >= 0)
+		descriptor_set(fd, NULL);
+	return fd;
+}
+
 void descriptor_close_hidden(int fd)
 {
 	descriptor_set(fd, NULL);

@@ -79,6 +79,9 @@ void descriptor_set(int fd, struct file *file);
 int descriptor_hide(int fd);
 void descriptor_close_hidden(int fd);
 
+/* Opens the file behind a descriptor of process @pid again. Returns a new one, or -errno. */
+int descriptor_reopen(pid_t pid, int fd, int flags);
+
 size_t descriptors_count_devices(void);
 
 /* The first step in a forked child, whose memory is @mm. */

@@ -56,7 +56,7 @@ static struct vm *render_vm(struct file *file)
 static int64_t render_mmap(struct file *file, const struct mmap_request *request)
 {
 	const struct vm *vm = render_vm(file);
-	const struct mmap_slot *slot = mmap_slot_find(vm->mm, request->offset);
+	const struct mmap_slot *slot = mmap_slot_find(vm, request->offset);
 
 	if (!slot || slot->vm->gpu->render_minor != vm->gpu->render_minor)
 		return -EINVAL;

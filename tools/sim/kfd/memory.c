@@ -164,6 +164,7 @@ static struct storage *make_storage(const struct buffer *buffer)
 		return NULL;
 
 	storage->info.gpu_id = buffer->device->id;
+	storage->info.read_only = !(buffer->flags & BUFFER_FLAG(WRITABLE));
 	storage->info.alignment = settings.page_size;
 	storage->info.domains = vram ? AMDGPU_GEM_DOMAIN_VRAM : AMDGPU_GEM_DOMAIN_GTT;
 	if (vram && buffer->flags & BUFFER_FLAG(PUBLIC))

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "mm/mm.h"
 
+#include <amdgpu_drm.h>
+
 #include "base/heap.h"
 #include "base/host.h"
 #include "base/report.h"
@@ -124,6 +126,13 @@ int64_t mm_map_storage(struct mm *mm, struct storage *storage, uint64_t start,
 	return address;
 }
 
+static int check_dmabuf_access(const struct storage_info *info, const struct mmap_request *request)
+{
+	if (info->read_only && request->prot & PROT_WRITE && request->flags & MAP_SHARED)
+		return -EACCES;
+	return info->create_flags & AMDGPU_GEM_CREATE_NO_CPU_ACCESS ? -EPERM : 0;
+}
+
 int64_t mm_map_dmabuf(struct mm *mm, int fd, const struct mmap_request *request)
 {
 	struct storage *storage;
@@ -132,8 +141,10 @@ int64_t mm_map_dmabuf(struct mm *mm, int fd, const struct mmap_request *request)
 	if (err)
 		return err;
 
-	int64_t address = mm_map_storage(mm, storage, request->offset, request);
+	int64_t address = check_dmabuf_access(&storage->info, request);
 
+	if (!address)
+		address = mm_map_storage(mm, storage, request->offset, request);
 	storage_put(storage);
 	return address;
 }

@@ -5,7 +5,7 @@
  *
  * A dma-buf is the arena opened again, with the file position at the buffer's header. That travels
  * wherever a descriptor can. Each such open file has a read lock on the header, so the kernel
- * tells the owner when the last holder in any process has gone.
+ * tells the owner when the last one in any process has gone. Imports hold on through holder.h.
  */
 #include "mm/storage.h"
 
@@ -93,13 +93,22 @@ static int lock_header(int fd, int command, short type, uint64_t position, struc
 	return KERNEL(fcntl, fd, command, lock);
 }
 
+static uint64_t page_of(uint64_t position)
+{
+	return (position - ARENA_START) / (ARENA_START / HOLDER_SPAN);
+}
+
+/* The dma-bufs come first, because an import marks the buffer before it lets go of one. */
 static bool is_held_elsewhere(const struct storage *storage)
 {
 	struct flock lock;
 
-	return storage->position &&
-	       !lock_header(storage->fd, F_OFD_GETLK, F_WRLCK, storage->position, &lock) &&
-	       lock.l_type != F_UNLCK;
+	if (!storage->position)
+		return false;
+	if (!lock_header(storage->fd, F_OFD_GETLK, F_WRLCK, storage->position, &lock) &&
+	    lock.l_type != F_UNLCK)
+		return true;
+	return holders_have(storage->fd, page_of(storage->position));
 }
 
 static void discard(struct storage *storage)
@@ -142,8 +151,9 @@ void storage_put(struct storage *storage)
 	if (storage->position)
 		range_remove(&arena->shared, &storage->shared);
 
-	if (!arena->end || storage->fd != arena->fd) {
-		descriptor_close_hidden(storage->fd);
+	if (storage->holder) {
+		holder_mark(storage->holder, page_of(storage->position), false);
+		holder_put(&arena->holders, storage->holder);
 		heap_free(storage);
 	} else if (is_held_elsewhere(storage)) {
 		/* It doubles whenever the count reaches a power of two. */
@@ -249,16 +259,10 @@ static int share(struct storage *storage)
 static int reopen(pid_t pid, int fd, uint64_t position, int flags)
 {
 	struct flock lock;
-	char path[64];
 
-	if (pid == getpid())
-		snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-	else
-		snprintf(path, sizeof(path), "/proc/%d/fd/%d", pid, fd);
-	fd = KERNEL(openat, AT_FDCWD, path, O_RDWR | (flags & O_CLOEXEC));
+	fd = descriptor_reopen(pid, fd, flags);
 	if (fd < 0)
 		return fd;
-	descriptor_set(fd, NULL);
 	if (KERNEL(lseek, fd, position, SEEK_SET) < 0 ||
 	    lock_header(fd, F_OFD_SETLK, F_RDLCK, position, &lock)) {
 		KERNEL(close, fd);
@@ -271,6 +275,7 @@ int storage_export(struct storage *storage, int flags)
 {
 	int err = share(storage);
 
+	flags = (flags & O_CLOEXEC) | (storage->info.read_only ? O_RDONLY : O_RDWR);
 	return err ? err : reopen(getpid(), storage->fd, storage->position, flags);
 }
 
@@ -280,7 +285,8 @@ int storage_export_file(int memfd, uint64_t offset, uint64_t size, int flags)
 	size /= FOREIGN_UNIT;
 	if (offset > FOREIGN_MASK || size > FOREIGN_MASK)
 		return -EINVAL;
-	return reopen(getpid(), memfd, FOREIGN | offset << FOREIGN_BITS | size, flags);
+	return reopen(getpid(), memfd, FOREIGN | offset << FOREIGN_BITS | size,
+		      (flags & O_CLOEXEC) | O_RDWR);
 }
 
 /* Gives the position of a dma-buf and fills @info, or gives -errno. */
@@ -329,16 +335,23 @@ int storage_import(struct arena *arena, int fd, struct storage **storage)
 		return 0;
 	}
 
-	int hold = descriptor_hide(KERNEL(fcntl, fd, F_DUPFD_CLOEXEC, 0));
+	struct holder *holder =
+		holder_get(&arena->holders, fd, status.st_ino, !(position & FOREIGN));
 	uint64_t offset = position & FOREIGN
 				  ? (position >> FOREIGN_BITS & FOREIGN_MASK) * FOREIGN_UNIT
 				  : position + HEADER_SIZE;
 
-	if (hold < 0)
+	if (!holder)
 		return -ENOMEM;
-	*storage = wrap(arena, hold, offset, &info);
+	*storage = wrap(arena, holder->fd, offset, &info);
+	(*storage)->holder = holder;
 	mark_shared(*storage, status.st_ino, position);
-	return 0;
+
+	int err = holder_mark(holder, page_of(position), true);
+
+	if (err)
+		storage_put(*storage);
+	return err;
 }
 
 int storage_publish(struct storage *storage, uint32_t name[4])
@@ -364,7 +377,7 @@ int storage_look_up(struct arena *arena, const uint32_t name[4], struct storage 
 	    KERNEL(newfstatat, AT_FDCWD, path, &status, 0) || status.st_size != ARENA_END)
 		return -EINVAL;
 
-	int fd = reopen(name[0], name[1], position, O_CLOEXEC);
+	int fd = reopen(name[0], name[1], position, O_RDWR | O_CLOEXEC);
 
 	if (fd < 0)
 		return -EINVAL;

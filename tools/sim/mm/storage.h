@@ -3,12 +3,11 @@
 #pragma once
 
 #include "base/id_table.h"
-#include "base/range_tree.h"
-#include "base/util.h"
+#include "mm/holder.h"
 
 /* The file that holds all of a process's buffers, and the part of it in use. */
 #define ARENA_NAME  "hsakmt-sim"
-#define ARENA_START (1ULL << 60)
+#define ARENA_START HOLDERS_END
 #define ARENA_END   (1ULL << 61)
 
 struct arena {
@@ -16,8 +15,9 @@ struct arena {
 	uint64_t inode;
 	uint64_t end; /* 0 until it is made */
 	struct id_table views;
-	struct range_tree shared; /* by position */
-	/* Storages that this process has dropped while a dma-buf still held them. */
+	struct range_tree shared;  /* by position */
+	struct range_tree holders; /* of other files */
+	/* Storages that this process has dropped while a dma-buf or an import still held them. */
 	struct storage **orphans;
 	size_t orphan_count;
 	size_t orphan_cursor;
@@ -30,6 +30,7 @@ struct storage_info {
 	uint64_t create_flags; /* AMDGPU_GEM_CREATE_* */
 	uint32_t domains;      /* AMDGPU_GEM_DOMAIN_* */
 	uint32_t gpu_id;       /* 0 for pages of another driver, such as udmabuf */
+	uint64_t read_only;    /* its dma-bufs are opened so */
 };
 
 /* The notes that holders leave for each other, even across processes. */
@@ -52,6 +53,8 @@ struct storage {
 	uint32_t view_id;
 	bool view_is_pinned;
 	struct gem_handle *handles;
+	struct mmap_slot *slots;
+	struct holder *holder; /* if it is imported */
 	/* Set once it is exported or imported. */
 	uint64_t position;
 	struct range shared;

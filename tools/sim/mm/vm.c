@@ -141,14 +141,36 @@ enum vm_fault vm_transfer(const struct vm *vm, uint64_t address, void *data, siz
 
 void mmap_slot_add(struct mmap_slot *slot, struct vm *vm, struct storage *storage)
 {
-	*slot = (struct mmap_slot){ vm, storage, id_add(&vm->mm->mmap_slots, slot) };
+	struct mmap_slot *first = storage ? storage->slots : NULL;
+
+	if (first) {
+		*slot = (struct mmap_slot){ vm, storage, first->id, first->next };
+		first->next = slot;
+		return;
+	}
+	*slot = (struct mmap_slot){ vm, storage, id_add(&vm->mm->mmap_slots, slot), NULL };
+	if (storage)
+		storage->slots = slot;
 }
 
 void mmap_slot_remove(struct mmap_slot *slot)
 {
-	id_remove(&slot->vm->mm->mmap_slots, slot->id);
-	if (slot->storage)
-		storage_put(slot->storage);
+	struct id_table *firsts = &slot->vm->mm->mmap_slots;
+	struct storage *storage = slot->storage;
+
+	if (storage) {
+		struct mmap_slot **link = &storage->slots;
+
+		while (*link != slot)
+			link = &(*link)->next;
+		*link = slot->next;
+	}
+	if (storage && storage->slots)
+		firsts->items[slot->id] = storage->slots;
+	else
+		id_remove(firsts, slot->id);
+	if (storage)
+		storage_put(storage);
 }
 
 uint64_t mmap_slot_offset(const struct mmap_slot *slot)
@@ -156,9 +178,11 @@ uint64_t mmap_slot_offset(const struct mmap_slot *slot)
 	return (slot->id + 1ULL) << SLOT_SHIFT;
 }
 
-const struct mmap_slot *mmap_slot_find(const struct mm *mm, uint64_t offset)
+const struct mmap_slot *mmap_slot_find(const struct vm *vm, uint64_t offset)
 {
-	const struct mmap_slot *slot = id_find(&mm->mmap_slots, (offset >> SLOT_SHIFT) - 1);
+	const struct mmap_slot *slot = id_find(&vm->mm->mmap_slots, (offset >> SLOT_SHIFT) - 1);
 
+	while (slot && slot->vm != vm && slot->next)
+		slot = slot->next;
 	return slot && mmap_slot_offset(slot) == offset ? slot : NULL;
 }

@@ -62,15 +62,18 @@ enum vm_fault vm_translate(const struct vm *vm, uint64_t address, unsigned int a
 enum vm_fault vm_transfer(const struct vm *vm, uint64_t address, void *data, size_t size,
 			  enum vm_access access);
 
-/* A buffer's place among the offsets that a render node can map. */
+/* One holder's right to map a buffer through a render node. All of them have the same offset. */
 struct mmap_slot {
 	struct vm *vm;
 	struct storage *storage; /* holds a reference; NULL for a userptr */
 	uint32_t id;
+	struct mmap_slot *next; /* of the same storage */
 };
 
 /* Takes over the caller's reference to @storage. */
 void mmap_slot_add(struct mmap_slot *slot, struct vm *vm, struct storage *storage);
 void mmap_slot_remove(struct mmap_slot *slot);
 uint64_t mmap_slot_offset(const struct mmap_slot *slot);
-const struct mmap_slot *mmap_slot_find(const struct mm *mm, uint64_t offset);
+
+/* The slot at @offset that @vm has, failing that another's, or NULL. */
+const struct mmap_slot *mmap_slot_find(const struct vm *vm, uint64_t offset);
