@@ -6,6 +6,7 @@
 #include "bench/bench.h"
 
 #define MAX_SHARED 10000
+#define REPEATS	   1000
 
 /* Shares no factor with the numbers of buffers, so each gets its turn, in no helpful order. */
 #define STRIDE 7919
@@ -158,8 +159,18 @@ static void import_and_release(void)
 static void time_import(unsigned long count)
 {
 	int exporter = start_exporter(count);
+	unsigned long repeats = bench_repeats(REPEATS);
+	uint64_t size;
 
-	bench_repeat(import_and_release);
+	/* The simulator's first import from a process costs it more, which would flatter the ratio.
+	 */
+	MUST(KMT(RegisterSharedHandle)(&handles[handle_count - 1], &buffer, &size));
+	handle_count--;
+
+	bench_start();
+	for (unsigned long i = 0; i < repeats; i++)
+		import_and_release();
+	bench_stop(repeats);
 	stop_exporter(exporter);
 }
 
