@@ -5,6 +5,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "share/share.h"
+
 static HSAKMT_STATUS sharing_status(int err)
 {
 	switch (err) {
@@ -79,9 +81,9 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterGraphicsHandleToNodesExt(
 static HSAKMT_STATUS ipc_status(int err)
 {
 	switch (err) {
-	case -ESTALE:
+	case -ERR_NOT_OFFERED:
 		return HSAKMT_STATUS_INVALID_HANDLE;
-	case -ETIMEDOUT:
+	case -ERR_NO_ANSWER:
 		return HSAKMT_STATUS_WAIT_TIMEOUT;
 	case -EMFILE:
 	case -ENFILE:

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "fmm/state.h"
+#include "os/drm_buffer.h"
 #include "os/thread.h"
 #include "share/share.h"
 #include "util/log.h"
@@ -82,13 +83,52 @@ static int export_by_driver(struct fmm *fmm, const struct object *obj, struct dr
 	return kfd_export_ipc(obj->handle, handle->gpu_id, obj->flags.Value, handle->name);
 }
 
+/* Every holder of a buffer sees it at the same offset of the render node. */
+static bool is_at_another_offset(const struct object *obj, int fd)
+{
+	const struct drm_gpu *gpu = &obj->gpu->drm;
+	struct drm_buffer buffer;
+	uint64_t offset;
+	int err;
+
+	if (!obj->mmap_offset || !gpu->handle || drm_buffer_import(gpu, fd, &buffer))
+		return false;
+	err = drm_buffer_mmap_offset(gpu, &buffer, &offset);
+	drm_buffer_free(&buffer);
+	return !err && offset != obj->mmap_offset;
+}
+
+/*
+ * The driver finds a buffer to export by a number from one table for all processes. An import gets
+ * the exporter's number, and each of the two frees it, so the second free can take it from a newer
+ * buffer. Exporting that one then gives -ENOENT, or whichever buffer has the number by now.
+ */
 static int check_export(void *object, int fd, const struct share_details *details)
 {
 	const struct object *obj = object;
 	uint64_t size;
 	int err = sys_dmabuf_size(fd, &size);
 
-	return !err && size > obj->range.size ? -EIO : err;
+	if (err)
+		return err;
+	return size > obj->range.size || is_at_another_offset(obj, fd) ? -ENOENT : 0;
+}
+
+static int explain_export(const struct object *obj, int err)
+{
+	void *address = (void *)obj->range.start;
+
+	switch (err) {
+	case -EPERM:
+		log_error("cannot share %p: it is not VRAM or non-paged host memory", address);
+		return -ENOTTY;
+	case -ENOENT:
+		log_error("cannot share %p: the driver has lost track of it", address);
+		return -EIO;
+	default:
+		log_error("cannot share %p: %s", address, strerror(-err));
+		return err;
+	}
 }
 
 static int offer(struct fmm *fmm, struct object *obj)
@@ -107,14 +147,7 @@ static int offer(struct fmm *fmm, struct object *obj)
 
 	err = obj->internal ? -EPERM
 			    : share_offer(obj->handle, &details, check_export, obj, &obj->share);
-	if (err == -EPERM) {
-		log_error("cannot share %p: only VRAM and non-paged host memory can be shared",
-			  (void *)obj->range.start);
-		return -ENOTTY;
-	}
-	if (err)
-		log_error("cannot share %p: %s", (void *)obj->range.start, strerror(-err));
-	return err;
+	return err ? explain_export(obj, err) : 0;
 }
 
 static int make_handle(struct fmm *fmm, struct object *obj, union ipc_handle *handle)
@@ -245,12 +278,14 @@ static const char *import_failure(int err)
 	switch (err) {
 	case -ENOTTY:
 		return "the handle was made for another driver";
-	case -ESTALE:
+	case -ERR_NOT_OFFERED:
 		return "it was freed, or its exporter has ended or is in another network namespace";
-	case -EACCES:
+	case -ERR_OTHER_USER:
 		return "its exporter is another user";
-	case -ETIMEDOUT:
+	case -ERR_NO_ANSWER:
 		return "its exporter does not answer";
+	case -EBADMSG:
+		return "the bytes are no handle";
 	case -ENODEV:
 		return "this process cannot use the GPU that holds it";
 	default:

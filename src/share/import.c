@@ -31,7 +31,7 @@ static int open_request(struct request *request)
 {
 	request->socket = socket_connect(server_name(request->ticket->server).text);
 	if (request->socket < 0)
-		return request->socket == -ECONNREFUSED ? -ESTALE : request->socket;
+		return request->socket == -ECONNREFUSED ? -ERR_NOT_OFFERED : request->socket;
 
 	request->next = requests;
 	requests = request;
@@ -55,10 +55,12 @@ static int send_and_wait(const struct request *request)
 
 	/* First, so that another user who has taken the name sees nothing of the ticket. */
 	if (!socket_peer_is_same_user(request->socket))
-		return -EACCES;
+		return -ERR_OTHER_USER;
 
 	err = socket_send(request->socket, request->ticket, sizeof(*request->ticket), -1);
-	return err ? err : socket_wait(&polled, 1, request->deadline);
+	if (!err)
+		err = socket_wait(&polled, 1, request->deadline);
+	return err == -ETIMEDOUT ? -ERR_NO_ANSWER : err;
 }
 
 static int use_reply(const struct request *request)
@@ -109,7 +111,7 @@ int share_fetch(const struct share_ticket *ticket, share_use_fn *use, void *cont
 	/* An exporter that hangs up may be crowded. If it has gone, the next attempt finds out. */
 	while ((err = ask_once(&request)) == -EAGAIN || err == -ECONNRESET) {
 		if (clock_now_ns() >= request.deadline)
-			return -ETIMEDOUT;
+			return -ERR_NO_ANSWER;
 		thread_sleep(RETRY_PAUSE_MS);
 	}
 	return err;

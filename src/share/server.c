@@ -46,7 +46,7 @@ static int export_buffer(const struct share_ticket *ticket, struct share_details
 	const struct share *share = share_table_find(ticket);
 
 	if (!share)
-		return -ESTALE;
+		return -ERR_NOT_OFFERED;
 	/* Its handle may be another buffer's by now, or the driver may yet refuse the free. */
 	if (share->is_being_freed)
 		return -EAGAIN;

@@ -6,8 +6,13 @@
  */
 #pragma once
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#define ERR_NOT_OFFERED ESTALE	     /* by anyone, under that ticket */
+#define ERR_OTHER_USER	EKEYREJECTED /* runs the exporter */
+#define ERR_NO_ANSWER	ETIMEDOUT
 
 /* Where the driver's handles have a small number, so that no thunk takes a ticket for one. */
 #define SHARE_FORMAT 0x31726873
@@ -49,10 +54,7 @@ int share_free_buffer(struct share *share);
 
 /* Importing */
 
-/*
- * -ESTALE if nobody offers what @ticket names, -EACCES if the exporter is another user, -ETIMEDOUT
- * if it does not answer in time.
- */
+/* Waits a limited time for the exporter, and calls @use with what it sends. */
 int share_fetch(const struct share_ticket *ticket, share_use_fn *use, void *context);
 
 /* Forks. A child neither serves nor holds what its parent shares. */

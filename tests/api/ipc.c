@@ -1,12 +1,21 @@
 // SPDX-License-Identifier: MIT
 /* What an IPC handle carries and how long it lasts, on mainline drivers and on AMD's own. */
+#include <dlfcn.h>
+#include <stdarg.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "support/peer.h"
 
 #define SIZE (3 * PAGE)
+
+#ifdef __GLIBC__
+typedef unsigned long ioctl_request;
+#else
+typedef int ioctl_request;
+#endif
 
 static const char *const drivers[] = { "1.17", "1.23", "dkms" };
 
@@ -251,12 +260,8 @@ static void import_many(struct peer parent)
 {
 	open_and_acquire();
 	limit_descriptors();
-	for (uint32_t i = 0; i < MANY; i++) {
-		uint32_t *imported = import(receive_handle(parent));
-
-		ck_assert_uint_eq(*imported, i);
-		assert_ok(hsaKmtDeregisterMemory(imported));
-	}
+	for (uint32_t i = 0; i < MANY; i++)
+		ck_assert_uint_eq(*(uint32_t *)import(receive_handle(parent)), i);
 }
 
 START_TEST(thousands_of_buffers_need_few_descriptors)
@@ -282,6 +287,62 @@ START_TEST(an_apu_shares_its_udmabufs)
 	memory = page_with(3);
 	ck_assert(driver_buffer(memory).imported);
 	ck_assert_uint_eq(*(uint32_t *)import(share(memory)), 3);
+}
+END_TEST
+
+START_TEST(a_read_only_buffer_arrives_so)
+{
+	uint32_t *memory, *imported;
+
+	start("gfx90a", "1.17");
+	memory = allocate(1, PAGE, FLAGS(.NonPaged = 1, .HostAccess = 1, .ReadOnly = 1));
+	*memory = 8;
+	imported = import(share(memory));
+	ck_assert_str_eq(cpu_access(imported), "r--s");
+	ck_assert_uint_eq(*imported, 8);
+}
+END_TEST
+
+START_TEST(a_ring_that_gpus_see_twice_arrives_once)
+{
+	void *ring;
+
+	start("gfx90a", "1.17");
+	ring = allocate(0, SIZE, FLAGS(.NonPaged = 1, .HostAccess = 1, .AQLQueueMemory = 1));
+	ck_assert_uint_eq(pointer_info(import(share(ring))).SizeInBytes, SIZE);
+}
+END_TEST
+
+static uint64_t exported_instead;
+
+/* Stands between the library and the simulator, as a driver that mistakes one buffer for another.
+ */
+__attribute__((visibility("default"))) int ioctl(int fd, ioctl_request request, ...)
+{
+	int (*next)(int, ioctl_request, ...) = dlsym(RTLD_NEXT, "ioctl");
+	struct kfd_ioctl_export_dmabuf_args *args;
+	va_list rest;
+
+	va_start(rest, request);
+	args = va_arg(rest, void *);
+	va_end(rest);
+	if (exported_instead && (uint32_t)request == AMDKFD_IOC_EXPORT_DMABUF)
+		args->handle = exported_instead;
+	return next(fd, request, args);
+}
+
+START_TEST(another_buffer_is_never_shared_in_its_place)
+{
+	struct sim_objects before;
+	struct handle handle;
+	uint32_t *memory;
+
+	start("gfx90a", "1.17");
+	memory = page_with(1);
+	exported_instead = driver_buffer(page_with(2)).handle;
+	before = sim_live_objects();
+	assert_status(hsaKmtShareMemory(memory, PAGE, &handle.words), ERROR);
+	assert_no_leak(before);
 }
 END_TEST
 
@@ -334,10 +395,9 @@ START_TEST(what_the_driver_cannot_export_is_not_supported)
 	capture_stderr();
 	assert_status(hsaKmtShareMemory(allocate(0, PAGE, refusal->flags), PAGE, &handle.words),
 		      NOT_SUPPORTED);
+	assert_status(try_import((struct handle){ { [4] = 1, [6] = 1 } }), NOT_SUPPORTED);
 	ck_assert_ptr_nonnull(strstr(captured_stderr(), refusal->reason));
 	ck_assert_uint_eq(count_descriptors("socket:"), sockets);
-
-	assert_status(try_import((struct handle){ { [4] = 1, [6] = 1 } }), NOT_SUPPORTED);
 }
 END_TEST
 
@@ -358,6 +418,9 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, sharing_again_costs_nothing);
 	tcase_add_test(tcase, thousands_of_buffers_need_few_descriptors);
 	tcase_add_test(tcase, an_apu_shares_its_udmabufs);
+	tcase_add_test(tcase, a_read_only_buffer_arrives_so);
+	tcase_add_test(tcase, a_ring_that_gpus_see_twice_arrives_once);
+	tcase_add_test(tcase, another_buffer_is_never_shared_in_its_place);
 	add_table_test(tcase, memory_without_an_address_arrives_without_one, drivers);
 	tcase_add_test(tcase, an_importer_needs_the_gpu_that_holds_the_buffer);
 	add_table_test(tcase, what_the_driver_cannot_export_is_not_supported, refusals);
