@@ -247,7 +247,7 @@ CALL(AisReadWriteFile,
      (ADDRESS(world.memory), REFUSE("size", PAGE, 2 * BUFFER_SIZE, HUGE_SIZES),
       REFUSE("descriptor", world.file, 999, -1), ANY(0), KIND(HSA_AIS_READ), ANY_POINTER(&wide),
       ANY_POINTER(&narrow)),
-     .needs = VRAM | DATA_FILE, GONE);
+     .needs = VRAM | DATA_FILE);
 
 /* What no released driver can do */
 

@@ -4,6 +4,7 @@
 #include <linux/mempolicy.h>
 #include <pthread.h>
 #include <sys/syscall.h>
+#include <xf86drm.h>
 
 #include "support/raw_queue.h"
 
@@ -136,6 +137,82 @@ START_TEST(the_render_node_lists_its_blocks)
 }
 END_TEST
 
+START_TEST(an_address_change_marks_a_timeline)
+{
+	union drm_amdgpu_gem_create create = { .in = { PAGE, .domains = AMDGPU_GEM_DOMAIN_GTT } };
+	struct {
+		uint32_t handle, pad, operation, flags;
+		uint64_t address, offset, size, point;
+		uint32_t timeline, input_count;
+		uint64_t inputs;
+	} map = { .operation = AMDGPU_VA_OP_MAP, .address = GPU_ADDRESS, .size = PAGE, .point = 5 };
+	uint64_t later = 6;
+
+	raw_open("gfx90a", drivers[_i].name);
+
+	int node = raw.render_nodes[0];
+
+	assert_done(raw_ioctl(node, DRM_IOCTL_AMDGPU_GEM_CREATE, &create));
+	map.handle = create.out.handle;
+	assert_done(drmSyncobjCreate(node, 0, &map.timeline));
+	assert_done(drmCommandWriteRead(node, DRM_AMDGPU_GEM_VA, &map, sizeof(map)));
+	assert_error(drmSyncobjTimelineWait(node, &map.timeline, &map.point, 1, INT64_MAX, 0, NULL),
+		     drivers[_i].is_7_2 ? 0 : EINVAL);
+	assert_error(drmSyncobjTimelineWait(node, &map.timeline, &later, 1, 0,
+					    DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT, NULL),
+		     ETIME);
+	assert_done(drmSyncobjDestroy(node, map.timeline));
+	assert_error(drmSyncobjTimelineWait(node, &map.timeline, &later, 1, 0, 0, NULL), ENOENT);
+}
+END_TEST
+
+START_TEST(libdrm_finds_the_pci_identity)
+{
+	drmDevicePtr device;
+
+	raw_open("gfx90a", "1.23");
+	assert_done(drmGetDevice2(raw.render_nodes[0], DRM_DEVICE_GET_PCI_REVISION, &device));
+	ck_assert_uint_eq(device->deviceinfo.pci->device_id, 0x740f);
+	ck_assert_uint_eq(device->deviceinfo.pci->revision_id, 2);
+	drmFreeDevice(&device);
+}
+END_TEST
+
+/* The bytes copied, or -errno. */
+static int64_t transfer(struct kfd_ais_in_args request)
+{
+	struct kfd_ioctl_ais_args args = { .in = request };
+	int err = KFD(AIS_OP, &args);
+
+	return err ? err : (int64_t)args.out.size_copied;
+}
+
+START_TEST(amds_driver_moves_files_to_vram_and_back)
+{
+	int fd = memfd_create("data", 0);
+	char text[8] = "";
+
+	raw_start("gfx90a", "dkms");
+
+	raw_buffer vram = raw_alloc(0, GPU_ADDRESS, PAGE, MEMORY(VRAM) | MEMORY(PUBLIC));
+	struct kfd_ais_in_args request = { vram.handle, 16, 2, 100, KFD_IOC_AIS_READ, fd };
+
+	ck_assert_int_eq(write(fd, "abcdef", 6), 6);
+	ck_assert_int_eq(transfer(request), 4);
+	ck_assert_str_eq((char *)raw_view(&vram) + 16, "cdef");
+	request = (struct kfd_ais_in_args){ vram.handle, 17, 0, 2, KFD_IOC_AIS_WRITE, fd };
+	ck_assert_int_eq(transfer(request), 2);
+	ck_assert_int_eq(pread(fd, text, sizeof(text), 0), 6);
+	ck_assert_str_eq(text, "decdef");
+
+	request.size = PAGE;
+	assert_error(transfer(request), EINVAL);
+	request.size = 1;
+	request.fd = -1;
+	assert_error(transfer(request), EBADF);
+}
+END_TEST
+
 static void assert_policy(int mode, uint64_t nodes)
 {
 	uint64_t found_nodes;
@@ -177,6 +254,9 @@ Suite *test_suite(void)
 	add_table_test(tcase, a_metadata_ring_shares_the_mapping_of_an_aql_ring, drivers);
 	add_table_test(tcase, a_wait_has_a_limit, drivers);
 	add_table_test(tcase, mes_cannot_pin_a_userptr, drivers);
+	add_table_test(tcase, an_address_change_marks_a_timeline, drivers);
+	tcase_add_test(tcase, libdrm_finds_the_pci_identity);
+	tcase_add_test(tcase, amds_driver_moves_files_to_vram_and_back);
 	tcase_add_test(tcase, a_profiler_locks_counters_once);
 	tcase_add_test(tcase, userptrs_can_be_refused);
 	tcase_add_test(tcase, harm_to_the_kernel_is_counted);

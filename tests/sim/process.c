@@ -183,10 +183,10 @@ START_TEST(what_is_not_modelled_is_named)
 	raw_start("gfx90a", "1.17");
 	capture_stderr();
 	assert_error(KFD(CRIU_OP, args), ENOSYS);
-	assert_error(raw_ioctl(raw.render_nodes[0], DRM_IOCTL_SYNCOBJ_CREATE, args), EINVAL);
+	assert_error(raw_ioctl(raw.render_nodes[0], DRM_IOCTL_SYNCOBJ_RESET, args), EINVAL);
 	ck_assert_str_eq(captured_stderr(),
 			 "hsakmt-sim: ioctl 0x22 of /dev/kfd is not modelled\n"
-			 "hsakmt-sim: ioctl 0xbf of the render node is not modelled\n");
+			 "hsakmt-sim: ioctl 0xc4 of the render node is not modelled\n");
 }
 END_TEST
 

@@ -4,6 +4,8 @@
 
 #include <amdgpu_drm.h>
 
+#include "base/heap.h"
+#include "base/lock.h"
 #include "mm/vm.h"
 
 /* The ends of an address space, which the driver keeps for itself. */
@@ -21,12 +23,25 @@ struct drm_file {
 	struct id_table handles;
 	struct id_table contexts;
 	struct id_table buffer_lists;
+	struct id_table syncobjs;
+	struct waitqueue syncobj_waiters;
 };
 
 /* Handles of all kinds count from 1. */
 static inline void *handle_find(const struct id_table *table, uint32_t number)
 {
 	return id_find(table, number - 1ULL);
+}
+
+static inline int handle_free(struct id_table *table, uint32_t number)
+{
+	void *item = handle_find(table, number);
+
+	if (!item)
+		return -EINVAL;
+	id_remove(table, number - 1);
+	heap_free(item);
+	return 0;
 }
 
 /* A table of these ends with an empty entry. */

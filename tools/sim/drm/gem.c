@@ -6,6 +6,7 @@
 #include "base/heap.h"
 #include "base/report.h"
 #include "base/user.h"
+#include "drm/syncobj.h"
 
 /* Newer than libdrm's headers. */
 #define CREATE_DISCARDABLE (1 << 12)
@@ -243,9 +244,8 @@ static int unmap(struct drm_file *file, struct gem_handle *handle, uint64_t addr
 	return -ENOENT;
 }
 
-static int change_address(struct drm_file *file, void *data)
+static int change_address(struct drm_file *file, const struct drm_amdgpu_gem_va *args)
 {
-	const struct drm_amdgpu_gem_va *args = data;
 	struct gem_handle *handle = handle_find(&file->handles, args->handle);
 	uint64_t hole = hole_start(file->vm.gpu);
 	uint64_t address = args->va_address % (2 * hole);
@@ -265,6 +265,37 @@ static int change_address(struct drm_file *file, void *data)
 		return -ENOENT;
 	return args->operation == AMDGPU_VA_OP_MAP ? map(file, handle, args, address)
 						   : unmap(file, handle, address);
+}
+
+/* GEM_VA's argument in Linux 7.2. libdrm's headers may end it after the first 40 bytes. */
+struct address_change {
+	uint64_t start[5];
+	uint64_t timeline_point;
+	uint32_t timeline;
+	uint32_t input_count;
+	uint64_t inputs;
+};
+
+static int change_address_on_timeline(struct drm_file *file, void *data)
+{
+	const struct address_change *args = data;
+	struct drm_amdgpu_gem_va change = { 0 };
+
+	memcpy(&change, args->start, sizeof(args->start));
+	if (file->vm.gpu->driver->release < LINUX_7_2)
+		return change_address(file, &change);
+	if (args->input_count)
+		driver_report("GEM_VA's input fences are not modelled");
+	if (args->input_count || (args->timeline && change.flags & AMDGPU_VM_DELAY_UPDATE))
+		return -EINVAL;
+	if (args->timeline && !handle_find(&file->syncobjs, args->timeline))
+		return -ENOENT;
+
+	int err = change_address(file, &change);
+
+	if (!err && args->timeline)
+		syncobj_signal(file, args->timeline, args->timeline_point);
+	return err;
 }
 
 static int export_handle(struct drm_file *file, void *data)
@@ -305,7 +336,8 @@ const struct drm_ioctl gem_ioctls[] = {
 	DRM_HANDLER(AMDGPU_GEM_WAIT_IDLE, wait_idle),
 	DRM_HANDLER(AMDGPU_GEM_METADATA, metadata),
 	DRM_HANDLER(AMDGPU_GEM_OP, operate),
-	DRM_HANDLER(AMDGPU_GEM_VA, change_address),
+	{ DRM_IOW(DRM_COMMAND_BASE + DRM_AMDGPU_GEM_VA, struct address_change),
+	  change_address_on_timeline, "AMDGPU_GEM_VA" },
 	DRM_HANDLER(PRIME_HANDLE_TO_FD, export_handle),
 	DRM_HANDLER(PRIME_FD_TO_HANDLE, import_handle),
 	{ 0 },

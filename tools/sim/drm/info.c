@@ -23,7 +23,7 @@ static int get_version(struct drm_file *file, void *data)
 	struct drm_version *args = data;
 
 	args->version_major = 3;
-	args->version_minor = MIN(file->vm.gpu->driver->drm_minor, 61);
+	args->version_minor = file->vm.gpu->driver->drm_minor;
 	args->version_patchlevel = 0;
 	if (copy_text("amdgpu", &args->name_len, args->name) ||
 	    copy_text("20150101", &args->date_len, args->date) ||

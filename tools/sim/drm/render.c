@@ -9,13 +9,15 @@
 #include "drm/gem.h"
 #include "drm/info.h"
 #include "drm/submit.h"
+#include "drm/syncobj.h"
 
 /* No driver has more. */
 #define AMDGPU_COMMANDS 0x1a
 
 static const struct drm_ioctl *find_handler(unsigned long request)
 {
-	static const struct drm_ioctl *const tables[] = { info_ioctls, gem_ioctls, submit_ioctls };
+	static const struct drm_ioctl *const tables[] = { info_ioctls, gem_ioctls, submit_ioctls,
+							  syncobj_ioctls };
 
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
 		for (const struct drm_ioctl *handler = tables[i]; handler->run; handler++)
@@ -83,6 +85,7 @@ static void render_release(struct file *file)
 
 	id_table_free_items(&drm->contexts);
 	id_table_free_items(&drm->buffer_lists);
+	id_table_free_items(&drm->syncobjs);
 	gem_release(drm);
 	heap_free(drm);
 }

@@ -9,24 +9,13 @@ struct context {
 	uint64_t submissions;
 };
 
-static int destroy(struct id_table *table, uint32_t number)
-{
-	void *item = handle_find(table, number);
-
-	if (!item)
-		return -EINVAL;
-	id_remove(table, number - 1);
-	heap_free(item);
-	return 0;
-}
-
 static int manage_context(struct drm_file *file, void *data)
 {
 	union drm_amdgpu_ctx *args = data;
 	struct id_table *contexts = &file->contexts;
 
 	if (args->in.op == AMDGPU_CTX_OP_FREE_CTX)
-		return destroy(contexts, args->in.ctx_id);
+		return handle_free(contexts, args->in.ctx_id);
 	if (args->in.op != AMDGPU_CTX_OP_ALLOC_CTX) {
 		driver_report("context operation %u is not modelled", args->in.op);
 		return -EINVAL;
@@ -61,7 +50,7 @@ static int manage_buffer_list(struct drm_file *file, void *data)
 	if (args->in.operation == AMDGPU_BO_LIST_OP_CREATE) {
 		number = id_add(lists, heap_alloc(1)) + 1;
 	} else if (args->in.operation == AMDGPU_BO_LIST_OP_DESTROY) {
-		destroy(lists, number);
+		handle_free(lists, number);
 		number = 0;
 	} else if (args->in.operation != AMDGPU_BO_LIST_OP_UPDATE || !handle_find(lists, number)) {
 		return -EINVAL;

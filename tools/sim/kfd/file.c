@@ -5,6 +5,7 @@
 #include "base/host.h"
 #include "base/report.h"
 #include "base/user.h"
+#include "kfd/ais.h"
 #include "kfd/debug.h"
 #include "kfd/debug_legacy.h"
 #include "kfd/debug_trap.h"
@@ -21,14 +22,15 @@
 static const struct kfd_ioctl *const groups[] = {
 	process_ioctls,	    gpu_info_ioctls, memory_ioctls, share_ioctls,      svm_ioctls,
 	event_ioctls,	    queue_ioctls,    debug_ioctls,  debug_trap_ioctls, debug_legacy_ioctls,
-	pc_sampling_ioctls, smi_ioctls,	     spm_ioctls,
+	pc_sampling_ioctls, smi_ioctls,	     spm_ioctls,    ais_ioctls,
 };
 
 static bool real_driver_has(const struct kernel_driver *driver, unsigned int number)
 {
 	if (number < AMDKFD_COMMAND_START_2)
 		return number >= AMDKFD_COMMAND_START && number < driver->ioctl_end;
-	return driver->out_of_tree && number <= _IOC_NR(AMDKFD_IOC_PC_SAMPLE);
+	return driver->out_of_tree &&
+	       (number <= _IOC_NR(AMDKFD_IOC_PC_SAMPLE) || number == _IOC_NR(AMDKFD_IOC_AIS_OP));
 }
 
 static const char *kfd_ioctl_name(const struct file *file, unsigned long request)
