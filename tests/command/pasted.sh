@@ -15,7 +15,7 @@ reads_as_before() {
 
 describe() {
 	# shellcheck disable=SC2016
-	on "$1" sh -c '"$0" topology --json; "$0" doctor; echo "$HSAKMT_SIM_DRIVER"; getconf _NPROCESSORS_ONLN' "$HSAKMT" 2>&1
+	on "$1" sh -c '"$0" topology --json; "$0" doctor --no-runtimes; echo "$HSAKMT_SIM_DRIVER"; getconf _NPROCESSORS_ONLN' "$HSAKMT" 2>&1
 }
 
 each_file() {
@@ -115,6 +115,24 @@ test_a_doubtful_line_is_named() {
 	damaged "tree/nodes/1/gpu_id:2: expected the end" sed -i p nodes/1/gpu_id
 	damaged "tree/nodes/2/gpu_id:1: node 1 has the same id" cp nodes/1/gpu_id nodes/2
 	damaged "caches/0/properties:9: expected the sibling map" sed -i '9s/,0,0.*/,.../' nodes/1/caches/0/properties
+}
+
+# denies GPUS TEXT: how many of the two GPUs work with TEXT as the denials.
+denies() {
+	printf '%b' "$2" >"bare tree/denials"
+	exits $(($1 == 0)) on "bare tree" "$HSAKMT" doctor --json --no-runtimes
+	query .working_gpus "$1"
+}
+
+test_denials_as_people_write_them() {
+	bare_tree
+	denies 0 'hide 128 129'
+	denies 0 'Hide 128, 129\n'
+	denies 0 'hide 128\rhide 129\r'
+	denies 1 '# why\n\n  hide 128 # and not 129\r\n'
+	denies 1 'open 13 "/dev/dri/renderD128"\n'
+	denies 1 '> OPEN eacces \xe2\x80\x9c/dev/dri/renderD128\xe2\x80\x9d\n'
+	denies 0 'open 13 /dev/dri/renderD128 /dev/dri/renderD129\n'
 }
 
 test_a_denial_without_effect_is_refused() {

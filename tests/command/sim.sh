@@ -90,6 +90,25 @@ test_a_child_that_outlives_the_program_keeps_the_machine() {
 	eventually is_empty tmp
 }
 
+test_a_child_that_closes_its_descriptors_keeps_the_machine() {
+	mkdir tmp
+	mkfifo go
+	"$CC" -D_GNU_SOURCE -xc - -o daemon <<-'END'
+		#include <unistd.h>
+		int main(int argc, char **argv)
+		{
+			closefrom(3);
+			return fork() ? 0 : execvp(argv[1], argv + 1);
+		}
+	END
+	TMPDIR=$PWD/tmp on gfx90a ./daemon sh -c 'read -r _ <go; ls /dev/dri >seen; touch over'
+	TMPDIR=$PWD/tmp on gfx90a sleep 0.2
+	echo >go
+	eventually test -e over
+	has seen renderD128
+	eventually is_empty tmp
+}
+
 test_a_later_run_removes_what_a_crash_left() {
 	mkdir -p tmp/hsakmt-sim.{stale,foreign}/sys
 	touch tmp/hsakmt-sim.stale/in-use

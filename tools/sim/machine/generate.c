@@ -52,7 +52,7 @@ enum {
 struct node {
 	const struct design *design;
 	const struct chip *chip; /* NULL without a GPU */
-	enum driver driver;
+	const struct kernel_driver *driver;
 	uint32_t index;
 	uint32_t socket;
 	uint32_t cpus;
@@ -119,7 +119,7 @@ static void write_bank(struct tree *tree, const struct node *node)
 
 	write_properties(tree, node_path(node, "mem_banks/0").text, properties,
 			 ARRAY_SIZE(properties), "");
-	if (!system && node->driver == DRIVER_DKMS)
+	if (!system && node->driver->out_of_tree)
 		tree_write(tree, node_path(node, "mem_banks/0/used_memory").text, "0\n");
 }
 
@@ -140,7 +140,7 @@ static void write_cache(struct tree *tree, struct node *node, const struct cache
 		{ "processor_id_low", first },
 		{ "level", cache->level },
 		{ "size", cache->kib },
-		{ "cache_line_size", node->driver == DRIVER_1_11 ? 0 : 64 },
+		{ "cache_line_size", node->driver->release == LINUX_6_1 ? 0 : 64 },
 		{ "cache_lines_per_tag", 0 },
 		{ "association", 0 },
 		{ "latency", 0 },
@@ -243,7 +243,7 @@ static struct link pcie_link(const struct node *from, const struct node *to)
 	};
 
 	/* Distributions build the mainline driver without peer access over PCIe. */
-	if ((to->chip && chip->small_bar) || (peers && from->driver != DRIVER_DKMS))
+	if ((to->chip && chip->small_bar) || (peers && !from->driver->out_of_tree))
 		return (struct link){ 0 };
 	if (from->socket != to->socket)
 		link.weight += WEIGHT_SOCKETS;
@@ -279,7 +279,7 @@ static void write_link(struct tree *tree, struct node *from, const struct node *
 		{ "min_bandwidth", link.min_bandwidth },
 		{ "max_bandwidth", link.max_bandwidth },
 		{ "recommended_transfer_size", 0 },
-		{ IF(from->driver != DRIVER_1_11, "recommended_sdma_engine_id_mask"),
+		{ IF(from->driver->release != LINUX_6_1, "recommended_sdma_engine_id_mask"),
 		  link.engines },
 		{ "flags", link.flags },
 	};
@@ -327,13 +327,13 @@ static uint32_t capabilities(const struct node *node)
 	bits |= node->chip->ecc ? CAP_ECC : 0;
 	bits |= node->cpus ? CAP_ATS : 0;
 	bits |= gfx >= 90000 && !node->chip->apu ? CAP_SVM : 0;
-	if (gfx < 90000 || node->driver == DRIVER_1_11)
+	if (gfx < 90000 || node->driver->release == LINUX_6_1)
 		return bits;
 
 	bits |= CAP_TRAP_DEBUG | CAP_SVM;
 	bits |= gfx >= 90010 && instinct ? CAP_PRECISE_MEMORY : 0;
 	bits |= gfx >= 120000 ? CAP_PRECISE_ALU : 0;
-	bits |= instinct && node->driver > DRIVER_1_17 ? CAP_QUEUE_RESET : 0;
+	bits |= instinct && node->driver->kfd_minor > 17 ? CAP_QUEUE_RESET : 0;
 	return bits;
 }
 
@@ -345,7 +345,7 @@ static uint32_t more_capabilities(const struct chip *chip)
 
 static uint64_t unique_id(const struct node *node)
 {
-	const uint32_t partition = node->driver == DRIVER_1_23 ? node->partition : 0;
+	const uint32_t partition = node->driver->release == LINUX_7_2 ? node->partition : 0;
 
 	if (node->chip->gfx < 90000 || node->chip->apu)
 		return 0;
@@ -382,7 +382,7 @@ static void write_node_properties(struct tree *tree, const struct node *node)
 	static const struct chip no_chip;
 	const bool gpu = node->chip;
 	const struct chip *chip = gpu ? node->chip : &no_chip;
-	const bool recent = node->driver != DRIVER_1_11;
+	const bool recent = node->driver->release != LINUX_6_1;
 	const bool rdna = chip->gfx >= 100000;
 	const uint32_t simds = gpu * simds_per_cu(chip);
 	const struct entry properties[] = {
@@ -425,7 +425,7 @@ static void write_node_properties(struct tree *tree, const struct node *node)
 		{ IF(gpu, "local_mem_size"), 0 },
 		{ IF(gpu, "fw_version"), chip->firmware },
 		{ IF(gpu, "capability"), gpu ? capabilities(node) : 0 },
-		{ IF(gpu && node->driver > DRIVER_1_17, "capability2"), more_capabilities(chip) },
+		{ IF(gpu && node->driver->kfd_minor > 17, "capability2"), more_capabilities(chip) },
 		{ IF(gpu && recent, "debug_prop"), debug_properties(chip->gfx) },
 		{ IF(gpu, "sdma_fw_version"), chip->sdma_firmware },
 		{ IF(gpu, "unique_id"), gpu ? unique_id(node) : 0 },
@@ -461,12 +461,13 @@ static void write_node(struct tree *tree, struct node *node, const struct node *
 	write_node_properties(tree, node);
 }
 
-static size_t list_nodes(const struct design *design, enum driver driver, struct node *nodes)
+static size_t list_nodes(const struct design *design, const struct kernel_driver *driver,
+			 struct node *nodes)
 {
 	const struct chip *chip = design->chip;
 	const uint32_t partitions = design->partitioned ? chip->xccs : 1;
 	/* Until Linux 6.6, APUs up to Raven shared the CPU's node and its page tables. */
-	const bool fused = chip && chip->apu && chip->gfx <= 90002 && driver == DRIVER_1_11;
+	const bool fused = chip && chip->apu && chip->gfx <= 90002 && driver->release == LINUX_6_1;
 	const uint32_t first_gpu = fused ? 0 : design->sockets;
 	const uint32_t count = first_gpu + design->gpus * partitions;
 
@@ -492,7 +493,8 @@ static size_t list_nodes(const struct design *design, enum driver driver, struct
 	return count;
 }
 
-void generate_topology(struct tree *tree, const struct design *design, enum driver driver)
+void generate_topology(struct tree *tree, const struct design *design,
+		       const struct kernel_driver *driver)
 {
 	struct node nodes[MAX_NODES];
 	const size_t count = list_nodes(design, driver, nodes);

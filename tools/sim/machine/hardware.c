@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/file.h"
 #include "base/heap.h"
@@ -16,26 +15,6 @@
 #define CAPABILITY_SVM	   0x8000000
 #define IDENTITY_FLAGS_APU 1
 #define APERTURE_SIZE	   (1ULL << 32)
-
-/* The default comes first. */
-static const struct kernel_driver drivers[] = {
-	{ "1.17", LINUX_6_12, false, 17, 61, 0x27 },
-	{ "1.11", LINUX_6_1, false, 11, 49, 0x24 },
-	{ "1.23", LINUX_7_2, false, 23, 64, 0x29 },
-	{ "dkms", LINUX_6_12, true, 18, 61, 0x27 },
-};
-
-const struct kernel_driver *kernel_driver_find(const char *name)
-{
-	char word[8];
-
-	if (!name || sscanf(name, "%7s", word) != 1)
-		return drivers;
-	for (size_t i = 0; i < ARRAY_SIZE(drivers); i++)
-		if (!strcasecmp(word, drivers[i].name))
-			return &drivers[i];
-	return NULL;
-}
 
 #define PARSE(key)                                                            \
 	if (line.name.length == sizeof(#key) - 1 && span_is(line.name, #key)) \

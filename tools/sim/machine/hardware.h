@@ -5,6 +5,7 @@
 #include "base/util.h"
 #include "control.h"
 #include "hsakmt/linux/kfd_ioctl.h"
+#include "machine/drivers.h"
 
 #define TOPOLOGY_PATH "/sys/devices/virtual/kfd/kfd/topology"
 
@@ -13,24 +14,6 @@
 #define GFX10	100000
 #define GFX11	110000
 #define GFX1250 120500
-
-enum kernel_release {
-	LINUX_6_1,
-	LINUX_6_12,
-	LINUX_7_2,
-};
-
-struct kernel_driver {
-	const char *name;
-	enum kernel_release release; /* whose checks it makes */
-	bool out_of_tree;
-	uint32_t kfd_minor;
-	uint32_t drm_minor;
-	unsigned int ioctl_end; /* past the numbers below 0x80 that it has */
-};
-
-/* Ignores case and spaces. No name gives the default, and an unknown one NULL. */
-const struct kernel_driver *kernel_driver_find(const char *name);
 
 /* The lines that matter of a node's properties and of a render node's identity. */
 /* clang-format off */

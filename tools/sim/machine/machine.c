@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include "machine.h"
+
 #include <errno.h>
 #include <ftw.h>
 #include <inttypes.h>
@@ -9,20 +11,6 @@
 
 #include "parts.h"
 
-static const char *const driver_names[] = {
-	[DRIVER_1_11] = "1.11",
-	[DRIVER_1_17] = "1.17",
-	[DRIVER_DKMS] = "dkms",
-	[DRIVER_1_23] = "1.23",
-};
-
-static const int driver_minors[] = {
-	[DRIVER_1_11] = 11,
-	[DRIVER_1_17] = 17,
-	[DRIVER_DKMS] = 18,
-	[DRIVER_1_23] = 23,
-};
-
 static const struct design *find_design(const char *name)
 {
 	const struct design *design;
@@ -31,15 +19,6 @@ static const struct design *find_design(const char *name)
 		if (!strcasecmp(design->name, name))
 			return design;
 	return NULL;
-}
-
-static enum driver find_driver(struct tree *tree, const char *name)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(driver_names); i++)
-		if (!strcmp(driver_names[i], name))
-			return i;
-	tree_fail(tree, "no driver is named '%s'; choose 1.11, 1.17, 1.23 or dkms", name);
-	return DRIVER_1_17;
 }
 
 static bool has(const char *directory, const char *entry)
@@ -109,7 +88,7 @@ static bool is_capture(const char *machine)
 	return has(machine, MACHINE_MANIFEST) || has(machine, MACHINE_TOPOLOGY);
 }
 
-static void fill(struct tree *tree, const char *machine, enum driver driver)
+static void fill(struct tree *tree, const char *machine, const struct kernel_driver *driver)
 {
 	const struct design *design = find_design(machine);
 	const bool captured = !design && is_capture(machine);
@@ -133,7 +112,7 @@ static void fill(struct tree *tree, const char *machine, enum driver driver)
 		cpus_invent(tree);
 		devices_invent(tree, &gpus);
 	}
-	if (!captured && driver == DRIVER_DKMS)
+	if (!captured && driver->out_of_tree)
 		tree_write(tree, MACHINE_MODULE "/version", "6.14.14\n");
 	packages_complete(tree);
 	devices_complete(tree, &gpus);
@@ -147,11 +126,15 @@ int machine_build(const char *machine, const char *driver, const char *root, cha
 		  size_t why_size)
 {
 	struct tree tree = { .root = root };
-	const enum driver version = find_driver(&tree, driver);
+	const struct kernel_driver *version = kernel_driver_find(driver);
 
-	fill(&tree, machine, version);
-	tree_write(&tree, MACHINE_MANIFEST, "format %d\nkfd_minor %d\ndkms %d\n", MACHINE_FORMAT,
-		   driver_minors[version], version == DRIVER_DKMS);
+	if (version) {
+		fill(&tree, machine, version);
+		tree_write(&tree, MACHINE_MANIFEST, "format %d\nkfd_minor %u\ndkms %d\n",
+			   MACHINE_FORMAT, version->kfd_minor, version->out_of_tree);
+	} else {
+		tree_fail(&tree, "no driver is named '%s'; choose " KERNEL_DRIVER_NAMES, driver);
+	}
 	snprintf(why, why_size, "%s", tree.why);
 	return tree.failed ? -1 : 0;
 }
@@ -170,49 +153,47 @@ void machine_remove(const char *root)
 	nftw(root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
-static enum driver captured_driver(const char *manifest)
+static const char *captured_driver(const char *capture)
 {
+	char *manifest = text_read(PATH("%s/" MACHINE_MANIFEST, capture));
 	const uint64_t minor = property_value(manifest, "kfd_minor");
+	const bool dkms = property_value(manifest, "dkms");
 
+	free(manifest);
 	/* 1.13 brought the debugger interface, the first change that ROCr acts on. */
 	if (minor && minor < 13)
-		return DRIVER_1_11;
-	if (property_value(manifest, "dkms"))
-		return DRIVER_DKMS;
-	return minor > 17 ? DRIVER_1_23 : DRIVER_1_17;
+		return "1.11";
+	if (dkms)
+		return "dkms";
+	return minor > 17 ? "1.23" : "1.17";
 }
 
 /* Linux 6.12 is too old for gfx1250, and too new for an APU that shares the CPU's node. */
-static enum driver driver_for(uint64_t gfx, bool fused)
+static const char *driver_needed(uint64_t gfx, bool fused)
 {
 	if (fused)
-		return DRIVER_1_11;
-	return gfx >= 120500 ? DRIVER_1_23 : DRIVER_1_17;
+		return "1.11";
+	return gfx >= 120500 ? "1.23" : NULL;
 }
 
 const char *machine_default_driver(const char *machine)
 {
 	const struct design *design = find_design(machine);
-	enum driver driver = DRIVER_1_17;
+	const char *needed =
+		design && design->chip ? driver_needed(design->chip->gfx, false) : NULL;
 	char *text;
 
-	if (design)
-		return driver_names[driver_for(design->chip ? design->chip->gfx : 0, false)];
-	if (is_capture(machine)) {
-		text = text_read(PATH("%s/" MACHINE_MANIFEST, machine));
-		driver = captured_driver(text);
-		free(text);
-		return driver_names[driver];
-	}
-	for (uint32_t node = 0; driver == DRIVER_1_17 &&
+	if (!design && is_capture(machine))
+		return captured_driver(machine);
+	for (uint32_t node = 0; !design && !needed &&
 				(text = text_read(PATH("%s/nodes/%u/properties", machine, node)));
 	     node++) {
-		driver = driver_for(property_value(text, "gfx_target_version"),
-				    property_value(text, "cpu_cores_count") &&
-					    property_value(text, "simd_count"));
+		needed = driver_needed(property_value(text, "gfx_target_version"),
+				       property_value(text, "cpu_cores_count") &&
+					       property_value(text, "simd_count"));
 		free(text);
 	}
-	return driver_names[driver];
+	return needed ? needed : "1.17";
 }
 
 const char *machine_builtin(size_t index, const char **summary)

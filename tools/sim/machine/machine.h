@@ -4,20 +4,7 @@
 
 #include <stddef.h>
 
-/* Where things are in a machine directory. */
-#define MACHINE_KFD	 "sys/devices/virtual/kfd/kfd"
-#define MACHINE_TOPOLOGY MACHINE_KFD "/topology"
-#define MACHINE_CPUS	 "sys/devices/system/cpu"
-#define MACHINE_NUMA	 "sys/devices/system/node"
-#define MACHINE_MODULE	 "sys/module/amdgpu"
-#define MACHINE_MANIFEST "machine"
-#define MACHINE_DENIALS	 "denials"
-#define MACHINE_LOCK	 "in-use" /* locked while the programs of "hsakmt sim" run */
-
-#define MACHINE_MODULE_LINE "amdgpu 14430208 0 - Live 0x0000000000000000\n"
-
-/* The manifest's "format". It rises when an older reader would misread a directory. */
-#define MACHINE_FORMAT 1
+#include "layout.h"
 
 /*
  * Fills the empty directory @root with @machine, a built-in name or a directory, as @driver

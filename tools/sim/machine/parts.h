@@ -3,21 +3,11 @@
 #pragma once
 
 #include "catalog.h"
-#include "machine.h"
+#include "drivers.h"
+#include "layout.h"
 #include "tree.h"
 
 #define MAX_NODES 256
-
-#define MACHINE_NODE	    MACHINE_TOPOLOGY "/nodes/%u"
-#define MACHINE_RENDER_NODE "dev/dri/renderD%u"
-
-/* In the order of their interface versions. */
-enum driver {
-	DRIVER_1_11,
-	DRIVER_1_17,
-	DRIVER_DKMS,
-	DRIVER_1_23,
-};
 
 /* The GPUs of the topology in a tree, but for those that a capture could not read. */
 struct gpu_list {
@@ -34,7 +24,8 @@ void gpu_list_read(const struct tree *tree, struct gpu_list *gpus);
 void gpu_list_free(struct gpu_list *gpus);
 
 /* A topology comes from a description, or from a real host's dump. */
-void generate_topology(struct tree *tree, const struct design *design, enum driver driver);
+void generate_topology(struct tree *tree, const struct design *design,
+		       const struct kernel_driver *driver);
 void import_topology(struct tree *tree, const char *directory, bool captured);
 
 /* These make up the host that the topology in @tree belongs to. */

@@ -110,9 +110,12 @@ static void write_amdgpu(struct tree *tree, const char *device, const struct gpu
 		  property_value(bank, "size_in_bytes") * partitions);
 	attribute(tree, device, "mem_info_vram_used", "0\n");
 	free(bank);
+	/* Old versions of rocm-smi skip a card that lacks this. */
+	attribute(tree, device, "vbios_version", "113-SIMULATED-000\n");
 	if (serial)
 		attribute(tree, device, "unique_id", "%016" PRIx64 "\n", serial);
 	attribute(tree, monitor.text, "name", "amdgpu\n");
+	attribute(tree, monitor.text, "in0_label", "vddgfx\n"); /* which they need too */
 	link_in_sysfs(tree, PATH("%s/device", monitor.text), device);
 	link_in_sysfs(tree, PATH("class/hwmon/hwmon%u", gpu->index), monitor.text);
 }
