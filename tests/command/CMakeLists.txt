@@ -1,5 +1,15 @@
 # These run shells and other outside programs on the simulator, which a sanitized one cannot serve.
-foreach(name capture doctor machines pasted run sim topology usage)
+set(names capture doctor machines pasted run sim topology usage)
+find_program(HIPCC hipcc)
+find_program(LSTOPO lstopo-no-graphics)
+find_program(ROCM_SMI rocm-smi)
+if(HIPCC OR HSAKMT_WERROR)
+	list(APPEND names hip)
+endif()
+if((LSTOPO AND ROCM_SMI) OR HSAKMT_WERROR)
+	list(APPEND names tools)
+endif()
+foreach(name ${names})
 	add_test(NAME command-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh)
 	set_tests_properties(command-${name} PROPERTIES LABELS clients TIMEOUT 120 ENVIRONMENT
 		"HSAKMT=$<TARGET_FILE:hsakmt-cli>;LIBRARY=$<TARGET_FILE:hsakmt>;CC=${CMAKE_C_COMPILER}")

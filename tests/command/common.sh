@@ -4,7 +4,7 @@
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-unset "${!HSA_@}" HSAKMT_DEBUG_LEVEL ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES NO_COLOR SUDO_USER
+unset "${!HSA_@}" HSAKMT_DEBUG_LEVEL {ROCR,HIP,CUDA}_VISIBLE_DEVICES NO_COLOR SUDO_USER
 
 fail() {
 	echo "$*" >&2

@@ -16,8 +16,11 @@
 #include <unistd.h>
 
 #include "command.h"
+#include "device.h"
 #include "hsakmt/linux/kfd_ioctl.h"
 #include "machine.h"
+#include "topology/props.h"
+#include "topology/scan.h"
 
 /* Paths here are relative: to / for reading, and to the capture for writing. */
 struct capture {
@@ -68,14 +71,18 @@ static uint64_t stand_in(struct capture *capture, uint64_t serial)
 static void write_line(struct capture *capture, FILE *to, const char *line, size_t length)
 {
 	const int name_length = strcspn(line, " \t\n");
+	const char *value = line + name_length;
+	uint64_t serial = 0;
 
-	if (!strncmp(line, "unique_id ", 10) || !strncmp(line, "hive_id ", 8))
-		fprintf(to, "%.*s %" PRIu64 "\n", name_length, line,
-			stand_in(capture, strtoull(line + name_length, NULL, 10)));
-	else if (!strncmp(line, "Serial", 6)) /* in some Arm boards' cpuinfo */
+	if (!strncmp(line, "unique_id ", 10) || !strncmp(line, "hive_id ", 8)) {
+		scan_blanks(&value);
+		scan_number(&value, UINT64_MAX, &serial);
+		fprintf(to, "%.*s %" PRIu64 "\n", name_length, line, stand_in(capture, serial));
+	} else if (!strncmp(line, "Serial", 6)) { /* in some Arm boards' cpuinfo */
 		fprintf(to, "Serial\t\t: 0000000000000000\n");
-	else
+	} else {
 		fwrite(line, 1, length, to);
+	}
 }
 
 static void write_without_serials(struct capture *capture, const char *path, const char *text)
@@ -134,13 +141,15 @@ static int open_device(struct capture *capture, const char *path)
 		return -1;
 	if (fd < 0)
 		record_denial(capture, "open", errno, path);
+	else if (device_mmap_refusal(fd))
+		record_denial(capture, "mmap", errno, path);
 	tree_write(&capture->tree, path, "%s", "");
 	return fd;
 }
 
-static void save_render_node(struct capture *capture, uint64_t minor)
+static void save_render_node(struct capture *capture, int minor)
 {
-	const struct path path = path_format("dev/dri/renderD%" PRIu64, minor);
+	const struct path path = path_format("dev/dri/renderD%d", minor);
 	const int fd = open_device(capture, path.text);
 	struct drm_amdgpu_info_device device = { 0 };
 	struct drm_amdgpu_info query = {
@@ -164,9 +173,9 @@ static void save_render_node(struct capture *capture, uint64_t minor)
 static void save_node(struct capture *capture, const char *path, bool is_directory)
 {
 	char *properties = text_read(PATH("/%s/properties", path));
+	struct node_props node;
 
-	/* A device cgroup hides hundreds of files for each GPU, and one line stands for them all.
-	 */
+	/* A device cgroup hides hundreds of files for each GPU, and one line stands for all. */
 	if (!properties && errno == EPERM) {
 		record_denial(capture, "read", EPERM, path);
 		tree_write(&capture->tree, PATH("%s/gpu_id", path), "%s", "");
@@ -174,8 +183,10 @@ static void save_node(struct capture *capture, const char *path, bool is_directo
 		return;
 	}
 	save_tree(capture, path, is_directory);
-	if (properties && property_value(properties, "simd_count"))
-		save_render_node(capture, property_value(properties, "drm_render_minor"));
+	/* A damaged file still gives the properties before the damage. */
+	props_parse_node(properties ? properties : "", &node);
+	if (node.hsa.NumFComputeCores)
+		save_render_node(capture, node.hsa.DrmRenderMinor);
 	free(properties);
 }
 
@@ -220,6 +231,8 @@ static void save_host(struct capture *capture)
 
 	save_files(capture, MACHINE_MODULE,
 		   NAMES("initstate", "version", "parameters/cwsr_enable"));
+	if (!access("/" MACHINE_WSL, F_OK))
+		tree_write(&capture->tree, MACHINE_WSL, "%s", "");
 	/* The other modules, and the kernel's addresses, are nobody else's business. */
 	tree_write(&capture->tree, "proc/modules", "%s",
 		   access("/" MACHINE_MODULE "/initstate", F_OK) ? "" : MACHINE_MODULE_LINE);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* hsakmt doctor: says why there is no GPU. The library finds the causes; this puts them in order.
- */
+/* hsakmt doctor: says why there is no GPU. This orders the library's causes and its own. */
 #include "doctor.h"
 
+#include <fcntl.h>
 #include <grp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,9 @@
 #include <unistd.h>
 
 #include "command.h"
+#include "device.h"
 #include "machine.h"
+#include "os/access.h"
 #include "util/finding.h"
 
 enum check {
@@ -56,6 +58,9 @@ struct doctor {
 	HSAKMT_STATUS status;
 	struct kept_finding *findings;
 	size_t finding_count;
+	bool start_runtimes;
+	unsigned int working_gpus;
+	unsigned int visible_gpus;
 };
 
 static const struct cause *cause_of(const struct finding *finding)
@@ -105,7 +110,19 @@ static void report_findings(const struct doctor *doctor, enum check check)
 	}
 }
 
-/* The library knows only that /dev/kfd is missing. Sysfs tells three reasons for that apart. */
+static void report_module(bool loaded)
+{
+	if (!loaded)
+		report_fact(NOTE, "sysfs shows no amdgpu module");
+	else if (access("/" MACHINE_MODULE "/initstate", F_OK))
+		report_fact(
+			NOTE,
+			"amdgpu is built into the kernel, which rocminfo may take for not loaded");
+	else
+		report_fact(FINE, "amdgpu is loaded");
+}
+
+/* The library knows only that /dev/kfd is missing. Other files tell the reasons for that apart. */
 static void check_driver(const struct doctor *doctor)
 {
 	const bool loaded = !access("/" MACHINE_MODULE, F_OK);
@@ -113,12 +130,15 @@ static void check_driver(const struct doctor *doctor)
 
 	report_check("driver");
 	if (!has_finding(doctor, CHECK_DRIVER))
-		report_fact(loaded ? FINE : NOTE,
-			    loaded ? "amdgpu is loaded" : "sysfs shows no amdgpu module");
+		report_module(loaded);
 	else if (computes)
 		report_problem(ERROR, "no-device",
 			       "start the container with --device /dev/kfd --device /dev/dri",
 			       "amdgpu is loaded, but its /dev/kfd is not visible here");
+	else if (!access("/" MACHINE_WSL, F_OK))
+		report_problem(
+			ERROR, "wsl", "install AMD's ROCm for WSL, which brings its own runtime",
+			"this is WSL 2, whose GPUs are behind /dev/dxg; this library serves only /dev/kfd");
 	else if (loaded)
 		report_problem(
 			ERROR, "no-compute-driver",
@@ -128,11 +148,36 @@ static void check_driver(const struct doctor *doctor)
 		report_findings(doctor, CHECK_DRIVER);
 }
 
+static struct path render_node(const struct node *gpu)
+{
+	return path_format("/dev/dri/renderD%d", gpu->props.DrmRenderMinor);
+}
+
+static int mmap_refusal(const char *path)
+{
+	const int fd = open(path, O_RDWR | O_CLOEXEC);
+	const int error = fd < 0 ? 0 : device_mmap_refusal(fd);
+
+	if (fd >= 0)
+		close(fd);
+	return error;
+}
+
 static void report_device(const char *path)
 {
+	const int refusal = mmap_refusal(path);
 	const struct group *group;
 	struct stat status;
 
+	if (refusal) {
+		report_problem(
+			ERROR, "security-module",
+			SECURITY_LOG
+			"  # for a container under SELinux: sudo setsebool -P container_use_devices on",
+			"%s opens, but a security module forbids mmap of it: %s", path,
+			strerror(refusal));
+		return;
+	}
 	if (stat(path, &status))
 		return;
 	group = getgrgid(status.st_gid);
@@ -155,7 +200,7 @@ static void check_devices(const struct doctor *doctor)
 	report_check("render-nodes");
 	for_each_node(node, &doctor->system)
 		if (node_is_gpu(node))
-			report_device(PATH("/dev/dri/renderD%d", node->props.DrmRenderMinor));
+			report_device(render_node(node).text);
 	report_findings(doctor, CHECK_RENDER_NODES);
 
 	report_check("container");
@@ -225,6 +270,9 @@ static void check_gpus(const struct doctor *doctor)
 				    node_compute_units(node), label_size(node_memory(node)).text,
 				    label_pci_address(&node->props).text);
 	report_findings(doctor, CHECK_GPUS);
+	if ((doctor->status || !doctor->system.gpu_count) &&
+	    doctor_blame_limits(ERROR, !is_explained(doctor)))
+		return;
 	if (is_explained(doctor))
 		return;
 	if (doctor->status)
@@ -242,7 +290,9 @@ static void check_environment(const struct doctor *doctor)
 	report_check("environment");
 	report_findings(doctor, CHECK_ENVIRONMENT);
 	for_each_node(node, &doctor->system) {
-		if (!node->props.OverrideEngineId.ui32.Major)
+		if (!node->props.OverrideEngineId.ui32.Major ||
+		    !strcmp(label_target(node->props.EngineId).text,
+			    label_target(node->props.OverrideEngineId).text))
 			continue;
 		report_fact(NOTE, "an override makes node %u, a %s, pass for a %s", node->id,
 			    label_target(node->props.EngineId).text,
@@ -253,10 +303,25 @@ static void check_environment(const struct doctor *doctor)
 		report_fact(FINE, "no variable is misspelt or harmful");
 }
 
-static unsigned int examine(struct doctor *doctor)
+static void check_queues(struct doctor *doctor)
 {
-	unsigned int working = 0;
+	unsigned int tried = 0;
 
+	report_check("queues");
+	if (doctor->status || mmap_refusal("/dev/kfd"))
+		return;
+	for_each_node(node, &doctor->system) {
+		if (!node_is_gpu(node) || mmap_refusal(render_node(node).text))
+			continue;
+		doctor->working_gpus += doctor_try_gpu(node);
+		tried++;
+	}
+	if (doctor->working_gpus < tried)
+		doctor_blame_limits(ERROR, true);
+}
+
+static void examine(struct doctor *doctor)
+{
 	hsakmt_watch_findings(keep_finding, doctor);
 	doctor->status = system_open(&doctor->system);
 	hsakmt_watch_findings(NULL, NULL);
@@ -268,36 +333,46 @@ static unsigned int examine(struct doctor *doctor)
 	check_environment(doctor);
 	report_check("runtime");
 	doctor_check_runtime();
-	report_check("queues");
-	for_each_node(node, &doctor->system)
-		working += !doctor->status && node_is_gpu(node) && doctor_try_gpu(node);
-	return working;
+	check_queues(doctor);
+	report_check("programs");
+	if (doctor->working_gpus)
+		doctor->visible_gpus =
+			doctor_check_programs(&doctor->system, doctor->start_runtimes);
 }
 
 static void describe(void)
 {
 	printf("Checks the driver, the devices, container limits, the environment and which libhsakmt\n"
-	       "ROCr would load. Then has each GPU copy memory and send a signal.\n"
-	       "\n  --json  Print JSON, for scripts\n"
+	       "ROCr would load. Then has each GPU copy memory and send a signal, and asks the installed\n"
+	       "HIP or ROCr how many GPUs it finds.\n"
+	       "\n  --json         Print JSON, for scripts\n"
+	       "  --no-runtimes  Do not start HIP or ROCr; only apply their rules for hiding GPUs\n"
 	       "\nExits with 0 if a GPU works, and with 1 if none does.\n");
 }
 
 static int run_doctor(int argc, char **argv)
 {
-	static const struct option options[] = { HELP_OPTION,
-						 { "json", no_argument, NULL, 'j' },
-						 { 0 } };
-	struct doctor doctor = { 0 };
-	unsigned int working;
+	static const struct option options[] = {
+		HELP_OPTION,
+		{ "json", no_argument, NULL, 'j' },
+		{ "no-runtimes", no_argument, NULL, 'n' },
+		{ 0 },
+	};
+	struct doctor doctor = { .start_runtimes = true };
 	bool json = false;
+	int option;
 
-	while (next_option(argc, argv, options, false) != -1)
-		json = true;
+	while ((option = next_option(argc, argv, options, false)) != -1) {
+		if (option == 'j')
+			json = true;
+		else
+			doctor.start_runtimes = false;
+	}
 	refuse_more_arguments(argc, argv);
 
 	report_begin(json);
-	working = examine(&doctor);
-	report_end(working, doctor.system.gpu_count);
+	examine(&doctor);
+	report_end(doctor.working_gpus, doctor.system.gpu_count, doctor.visible_gpus);
 
 	system_close(&doctor.system);
 	for (size_t i = 0; i < doctor.finding_count; i++) {
@@ -305,12 +380,12 @@ static int run_doctor(int argc, char **argv)
 		free(doctor.findings[i].remedy);
 	}
 	free(doctor.findings);
-	return working ? EXIT_SUCCESS : EXIT_FAILURE;
+	return doctor.working_gpus ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 const struct command doctor_command = {
 	.name = "doctor",
-	.arguments = "[--json]",
+	.arguments = "[--json] [--no-runtimes]",
 	.summary = "Find out whether the GPUs work, and if not, why",
 	.describe = describe,
 	.run = run_doctor,

@@ -12,5 +12,11 @@ unsigned int doctor_check_variables(void);
 
 void doctor_check_runtime(void);
 
+/* Returns how many GPUs a HIP program would find. */
+unsigned int doctor_check_programs(const struct system *system, bool start_runtimes);
+
+/* After a failure, names each resource limit that is low enough to be its cause. */
+bool doctor_blame_limits(enum severity severity, bool memory_too);
+
 /* Whether @gpu carried data through a queue and signalled. */
 bool doctor_try_gpu(const struct node *gpu);

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Variables that nothing reads because they are misspelt, and those that are read and do harm. */
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "doctor.h"
+#include "util/config_value.h"
 
 #define MAX_NAME 64
 #define OVERRIDE "HSA_OVERRIDE_GFX_VERSION"
@@ -84,65 +86,80 @@ static const char *const known_names[] = {
 	"HSA_XNACK",
 	"ROCR_VISIBLE_DEVICES",
 	/* HIP's */
+	"CUDA_VISIBLE_DEVICES",
+	"GPU_DEVICE_ORDINAL",
 	"HIP_VISIBLE_DEVICES",
 	"HSA_PATH",
 };
 
-enum setting {
-	EMPTY = 1,
-	OFF = 2,
-	ON = 4,
-	NEGATIVE = 8,
-};
+/* Whether the variable @name takes effect, by the rules of what reads it. */
+typedef bool in_effect_fn(const char *name);
+
+static bool is_set(const char *name)
+{
+	char text[1];
+
+	return config_text(name, text, sizeof(text));
+}
+
+static bool is_on_for_library(const char *name)
+{
+	unsigned int value;
+	char text[64];
+
+	return config_text(name, text, sizeof(text)) > 0 &&
+	       config_parse(text, config_switch_words, ~0U, &value) && value;
+}
+
+static bool is_off_for_rocr(const char *name)
+{
+	return !strcmp(getenv(name), "0");
+}
+
+/* ROCr takes a switch only as a bare 0 or 1, and says nothing of other values. */
+static bool is_lost_on_rocr(const char *name)
+{
+	return is_set(name) && !is_off_for_rocr(name) && strcmp(getenv(name), "1") != 0;
+}
+
+#define LOST "is ignored: ROCr takes only 0 or 1, with no quotes or spaces"
 
 static const struct hazard {
 	const char *name;
-	unsigned int settings;
-	enum severity severity;
+	in_effect_fn *applies;
+	const char *cause; /* NULL for a mere note */
 	const char *effect;
 } hazards[] = {
-	{ "ROCR_VISIBLE_DEVICES", EMPTY | NEGATIVE, WARNING, "hides every GPU from ROCr" },
-	{ "ROCR_VISIBLE_DEVICES", ON | OFF, NOTE, "limits which GPUs ROCr uses" },
-	{ "HIP_VISIBLE_DEVICES", NEGATIVE, WARNING, "hides every GPU from HIP" },
-	{ "HIP_VISIBLE_DEVICES", ON | OFF, NOTE, "limits which GPUs HIP uses" },
-	{ "HSA_CU_MASK", ON | OFF, NOTE, "limits which compute units ROCr uses" },
-	{ "HSA_DISABLE_CACHE", ON, WARNING, "makes the GPU bypass its caches, which is slow" },
-	{ "HSA_ZFB", ON, WARNING, "puts the GPU's buffers in system memory, which is slow" },
-	{ "HSA_CHECK_USERPTR", ON, WARNING,
+	{ "GPU_DEVICE_ORDINAL", is_set, NULL, "limits which GPUs OpenCL uses; HIP ignores it" },
+	{ "HSA_CU_MASK", is_set, NULL, "limits which compute units ROCr uses" },
+	{ "HSA_DISABLE_CACHE", is_on_for_library, "harmful-variable",
+	  "makes the GPU bypass its caches, which is slow" },
+	{ "HSA_ZFB", is_on_for_library, "harmful-variable",
+	  "puts the GPU's buffers in system memory, which is slow" },
+	{ "HSA_CHECK_USERPTR", is_on_for_library, "harmful-variable",
 	  "touches every page of registered memory, which is slow" },
-	{ "HSA_ENABLE_INTERRUPT", OFF, WARNING, "makes every wait spin on a CPU" },
-	{ "HSA_ENABLE_SDMA", OFF, WARNING, "makes copies take compute units from kernels" },
-	{ "HSA_MODEL_TOPOLOGY", ON, WARNING, "puts a software model in place of the GPUs" },
+	{ "HSA_ENABLE_INTERRUPT", is_off_for_rocr, "harmful-variable",
+	  "makes every wait spin on a CPU" },
+	{ "HSA_ENABLE_SDMA", is_off_for_rocr, "harmful-variable",
+	  "makes copies take compute units from kernels" },
+	{ "HSA_MODEL_TOPOLOGY", is_set, "harmful-variable",
+	  "puts a software model in place of the GPUs" },
+	{ "HSA_ENABLE_INTERRUPT", is_lost_on_rocr, "bad-variable", LOST },
+	{ "HSA_ENABLE_SDMA", is_lost_on_rocr, "bad-variable", LOST },
+	{ "HSA_XNACK", is_lost_on_rocr, "bad-variable", LOST },
 };
-
-static enum setting classify(const char *value)
-{
-	static const char *const off_words[] = { "0", "false", "no", "n", "off" };
-	static const char wrapping[] = " \t\r\n\"'";
-	size_t length;
-
-	value += strspn(value, wrapping);
-	length = strcspn(value, wrapping);
-	if (!length)
-		return EMPTY;
-	for (size_t i = 0; i < ARRAY_SIZE(off_words); i++)
-		if (strlen(off_words[i]) == length && !strncasecmp(value, off_words[i], length))
-			return OFF;
-	return *value == '-' ? NEGATIVE : ON;
-}
 
 static bool check_value(const char *name, const char *value)
 {
 	for (const struct hazard *hazard = hazards; hazard < hazards + ARRAY_SIZE(hazards);
 	     hazard++) {
-		if (strcmp(hazard->name, name) != 0 || !(hazard->settings & classify(value)))
+		if (strcmp(hazard->name, name) != 0 || !hazard->applies(name))
 			continue;
-		if (hazard->severity == NOTE)
-			report_fact(NOTE, "%s=%.64s %s", name, value, hazard->effect);
+		if (hazard->cause)
+			report_problem(WARNING, hazard->cause, label_format("unset %s", name).text,
+				       "%s=%.64s %s", name, value, hazard->effect);
 		else
-			report_problem(hazard->severity, "harmful-variable",
-				       label_format("unset %s", name).text, "%s=%.64s %s", name,
-				       value, hazard->effect);
+			report_fact(NOTE, "%s=%.64s %s", name, value, hazard->effect);
 		return true;
 	}
 	return false;

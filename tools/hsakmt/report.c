@@ -93,18 +93,21 @@ void report_problem(enum severity severity, const char *cause, const char *remed
 	va_end(args);
 }
 
-void report_end(unsigned int working_gpus, unsigned int gpus)
+void report_end(unsigned int working_gpus, unsigned int gpus, unsigned int visible_gpus)
 {
 	if (as_json) {
 		json_close();
 		json_number("gpus", gpus);
 		json_number("working_gpus", working_gpus);
+		json_number("visible_gpus", visible_gpus);
 		json_close();
 		return;
 	}
 	putchar('\n');
 	if (!working_gpus)
 		print_coloured(RED, "No GPU works.");
+	else if (!visible_gpus)
+		print_coloured(RED, "A GPU works, but programs will find none.");
 	else if (working_gpus < gpus)
 		print_coloured(YELLOW,
 			       label_format("Working GPUs: %u of %u.", working_gpus, gpus).text);

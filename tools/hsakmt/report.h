@@ -24,4 +24,4 @@ FORMAT(4, 5)
 void report_problem(enum severity severity, const char *cause, const char *remedy,
 		    const char *format, ...);
 
-void report_end(unsigned int working_gpus, unsigned int gpus);
+void report_end(unsigned int working_gpus, unsigned int gpus, unsigned int visible_gpus);
