@@ -3,11 +3,10 @@
 
 #include <string.h>
 
+#include "api/arguments.h"
+
 /* Every GPU advertises this many heaps beyond its banks and its MMIO page, used or not. */
 #define FIXED_HEAPS 3
-
-/* Room beyond a node's heaps is zeroed, so a count above this is taken for a mistake. */
-#define MAX_HEAP_ROOM 1024
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtAcquireSystemProperties(HsaSystemProperties *SystemProperties)
 {

@@ -123,7 +123,7 @@ void btree_add_spare(struct btree *tree, struct btree_node *node)
 	tree->spare_count++;
 }
 
-static struct btree_node *take_spare(struct btree *tree)
+struct btree_node *btree_take_spare(struct btree *tree)
 {
 	struct btree_node *node = tree->spares;
 
@@ -134,7 +134,7 @@ static struct btree_node *take_spare(struct btree *tree)
 
 struct btree_node *btree_take_surplus(struct btree *tree)
 {
-	return tree->spare_count > 2 * tree->height + 2 ? take_spare(tree) : NULL;
+	return tree->spare_count > 2 * tree->height + 2 ? btree_take_spare(tree) : NULL;
 }
 
 static void shorten(struct btree_node *node, unsigned int count)
@@ -174,7 +174,7 @@ static uint64_t greatest_end(const struct btree_node *node)
 
 static void add_root(struct btree *tree, uint64_t start, uint64_t end, void *only_child)
 {
-	tree->root = take_spare(tree);
+	tree->root = btree_take_spare(tree);
 	tree->height++;
 	shorten(tree->root, 0);
 	put(tree->root, 0, start, end, only_child);
@@ -184,7 +184,7 @@ static void add_root(struct btree *tree, uint64_t start, uint64_t end, void *onl
 static void split_child(struct btree *tree, struct btree_node *parent, unsigned int slot,
 			uint64_t newcomer)
 {
-	struct btree_node *lower = parent->slots[slot], *upper = take_spare(tree);
+	struct btree_node *lower = parent->slots[slot], *upper = btree_take_spare(tree);
 	unsigned int kept = MAX(slot_for(lower, newcomer), LEAST_AFTER_SPLIT);
 
 	kept = MIN(kept, BTREE_WIDTH - LEAST_AFTER_SPLIT);

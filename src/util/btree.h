@@ -50,5 +50,8 @@ void btree_remove(struct btree *tree, uint64_t start);
 bool btree_needs_spare(const struct btree *tree);
 void btree_add_spare(struct btree *tree, struct btree_node *node);
 
+/* The tree must have one. */
+struct btree_node *btree_take_spare(struct btree *tree);
+
 /* Returns a node that the tree can do without, or NULL. */
 struct btree_node *btree_take_surplus(struct btree *tree);

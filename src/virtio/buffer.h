@@ -20,6 +20,7 @@ struct description {
 	bool current;
 	uint32_t node;
 	HsaMemFlags flags;
+	uint64_t gpu_address;
 	uint32_t mapped_count;
 	uint32_t mapped_nodes[MAX_GPUS];
 };

@@ -13,18 +13,17 @@
 static HSAKMT_STATUS deregister(struct guest *guest, const struct buffer *buffer, uint64_t address)
 {
 	struct wire_memory request = { WIRE_HEADER(WIRE_MEMORY, request), .type = WIRE_DEREGISTER };
-	struct wire_memory_reply done;
 
 	request.address = address;
 	/* The host drops the resource that is named here. */
 	if (!blob_is_shared(&guest->blobs, &buffer->blob))
 		request.resource = buffer->blob.resource;
-	return transport_call(&guest->transport, request, done);
+	return transport_post(&guest->transport, &request.header);
 }
 
 HSAKMT_STATUS import_remove(struct guest *guest, struct buffer *buffer)
 {
-	if (buffer->registrations && !guest->transport.host_is_lost) {
+	if (buffer->registrations) {
 		HSAKMT_STATUS status = deregister(guest, buffer, buffer->address);
 
 		if (status)

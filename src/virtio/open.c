@@ -135,7 +135,7 @@ static HSAKMT_STATUS connect_to_host(unsigned int timeout_ms)
 disconnect:
 	if (guest->window_size)
 		sys_unmap(guest->window_start, guest->window_size);
-	table_trim(&guest->buffers);
+	table_free(&guest->buffers);
 	transport_close(&guest->transport);
 free_guest:
 	free(guest);

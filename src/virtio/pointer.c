@@ -16,7 +16,7 @@ static struct buffer *find_in(const struct table *table, uint64_t address)
 	return buffer && buffer->kind < BUFFER_SCRATCH ? buffer : NULL;
 }
 
-/* Every address and size comes from the guest's own record. */
+/* Every size, and every address that the CPU may follow, comes from the guest's own record. */
 static void describe(const struct buffer *buffer, HsaPointerInfo *info)
 {
 	static const HSA_POINTER_TYPE types[] = {
@@ -33,7 +33,7 @@ static void describe(const struct buffer *buffer, HsaPointerInfo *info)
 		.MemFlags = description->flags,
 		.CPUAddress =
 			reserved || buffer->kind == BUFFER_IMPORT ? NULL : (void *)buffer->address,
-		.GPUAddress = buffer->host_address,
+		.GPUAddress = description->gpu_address,
 		.SizeInBytes = buffer->size,
 		.NRegisteredNodes = buffer->node_count,
 		.RegisteredNodes = buffer->node_count ? buffer->nodes : NULL,
@@ -54,7 +54,9 @@ static HSAKMT_STATUS ask_host(struct guest *guest, const struct buffer *buffer,
 	struct message message = MESSAGE(request, answer.fixed);
 	HSAKMT_STATUS status;
 
-	*description = (struct description){ .current = true, .flags = buffer->flags };
+	*description = (struct description){ .current = true,
+					     .flags = buffer->flags,
+					     .gpu_address = buffer->host_address };
 	request.pointer = buffer->host_address;
 	message.room = sizeof(answer);
 	status = transport_exchange(&guest->transport, &message, 1);
@@ -74,6 +76,8 @@ static HSAKMT_STATUS ask_host(struct guest *guest, const struct buffer *buffer,
 		description->mapped_nodes[description->mapped_count++] = answer.nodes[i];
 	}
 	description->node = info->Node;
+	if (buffer->kind == BUFFER_REGISTRATION)
+		description->gpu_address = info->GPUAddress;
 	/* The host allocates everything at a fixed address. */
 	description->flags = info->MemFlags;
 	description->flags.ui32.FixedAddress = buffer->flags.ui32.FixedAddress;

@@ -101,7 +101,7 @@ HSAKMT_STATUS registration_add(struct guest *guest, uint64_t address, uint64_t s
 
 /*
  * Nothing waits for these requests. The pages stay pinned until the host has also seen their blob
- * go, so the program may free them at once. A lost host needs no telling.
+ * go, so the program may free them at once.
  */
 static HSAKMT_STATUS tell_host(struct guest *guest, const struct buffer *buffer,
 			       enum wire_memory_type type)
@@ -109,8 +109,7 @@ static HSAKMT_STATUS tell_host(struct guest *guest, const struct buffer *buffer,
 	struct wire_memory request = { WIRE_HEADER(WIRE_MEMORY, request), .type = type };
 
 	request.address = buffer->host_address;
-	return guest->transport.host_is_lost ? HSAKMT_STATUS_SUCCESS
-					     : transport_post(&guest->transport, &request.header);
+	return transport_post(&guest->transport, &request.header);
 }
 
 static HSAKMT_STATUS unmap_all(struct guest *guest, struct buffer *first)

@@ -36,16 +36,17 @@ void table_replace(struct table *table, uint64_t start, uint64_t end, void *valu
 
 void table_remove(struct table *table, uint64_t start)
 {
+	struct btree_node *node;
+
 	pthread_mutex_lock(&table->lock);
 	btree_remove(&table->tree, start);
 	pthread_mutex_unlock(&table->lock);
-	table_trim(table);
-}
-
-void table_trim(struct table *table)
-{
-	struct btree_node *node;
-
 	while ((node = btree_take_surplus(&table->tree)))
 		free(node);
+}
+
+void table_free(struct table *table)
+{
+	while (table->tree.spare_count)
+		free(btree_take_spare(&table->tree));
 }

@@ -23,8 +23,8 @@ void table_insert(struct table *table, uint64_t start, uint64_t end, void *value
 void table_replace(struct table *table, uint64_t start, uint64_t end, void *value);
 void table_remove(struct table *table, uint64_t start);
 
-/* Frees the nodes that the tree can do without. */
-void table_trim(struct table *table);
+/* For a table that is empty. */
+void table_free(struct table *table);
 
 /* For tables of plain keys, each of which is a range of one. */
 static inline void *table_get(const struct table *table, uint64_t key)

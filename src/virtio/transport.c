@@ -140,7 +140,7 @@ static bool is_answered(const struct transport *transport)
 /* A reply that came after we gave up would pass for the next one, so giving up is for good. */
 static HSAKMT_STATUS await_host(struct transport *transport, int fence)
 {
-	uint64_t now = virtgpu_now(), deadline = now + transport->timeout_ms * NS_PER_MS;
+	uint64_t now = clock_now_ns(), deadline = now + transport->timeout_ms * NS_PER_MS;
 
 	if (!is_answered(transport))
 		virtgpu_await(fence, transport->timeout_ms);
@@ -148,7 +148,7 @@ static HSAKMT_STATUS await_host(struct transport *transport, int fence)
 
 	/* A signal ends that sleep early. So does the fence of a request that the host has dropped.
 	 */
-	for (; !is_answered(transport); now = virtgpu_now()) {
+	for (; !is_answered(transport); now = clock_now_ns()) {
 		if (now >= deadline) {
 			transport->host_is_lost = true;
 			finding_report(
@@ -213,6 +213,8 @@ HSAKMT_STATUS transport_exchange(struct transport *transport, struct message *me
 
 HSAKMT_STATUS transport_post(struct transport *transport, struct wire_request *request)
 {
+	if (transport->host_is_lost)
+		return HSAKMT_STATUS_SUCCESS;
 	prepare(transport, request, 0, POSTED_REPLY_BYTES);
 	return submit(transport, request, request->size, NULL);
 }

@@ -48,7 +48,10 @@ HSAKMT_STATUS transport_exchange(struct transport *transport, struct message *me
 #define transport_call(transport, request, reply) \
 	transport_exchange(transport, &MESSAGE(request, reply), 1)
 
-/* Sends a request without waiting. The host carries it out before all that is sent later. */
+/*
+ * Sends a request that undoes something, without waiting. The host carries it out before all that
+ * is sent later. If the host is lost there is nothing to undo, and this succeeds.
+ */
 HSAKMT_STATUS transport_post(struct transport *transport, struct wire_request *request);
 
 /* Logs that the host has replied with a bad @what, and returns the status for that. */

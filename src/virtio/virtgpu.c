@@ -4,7 +4,6 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
@@ -85,14 +84,25 @@ static int create_context(int fd)
 	return call(fd, VIRTGPU_IOCTL_CONTEXT_INIT, &args);
 }
 
+/* For a node that does not open. */
+static bool sysfs_says_virtio(const char *name)
+{
+	char path[96], text[1024];
+
+	snprintf(path, sizeof(path), "/sys/class/drm/%.32s/device/uevent", name);
+	return file_read(AT_FDCWD, path, text, sizeof(text)) >= 0 && strstr(text, "DRIVER=virtio");
+}
+
+/* -ENODEV if the node is another driver's. */
 static int open_context(const char *path, enum finding_cause *cause)
 {
 	int fd = open(path, O_RDWR | O_CLOEXEC);
-	int err;
+	int err = -errno;
 
 	*cause = FINDING_RENDER_NODE_DENIED;
 	if (fd < 0)
-		return -errno;
+		return is_shortage(err) || sysfs_says_virtio(strrchr(path, '/') + 1) ? err
+										     : -ENODEV;
 
 	err = check_driver(fd);
 	if (!err)
@@ -214,14 +224,6 @@ int virtgpu_submit(int fd, const void *requests, uint32_t size, int *fence)
 void virtgpu_await(int fence, int milliseconds)
 {
 	poll(&(struct pollfd){ .fd = fence, .events = POLLIN }, 1, milliseconds);
-}
-
-uint64_t virtgpu_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 * NS_PER_MS + now.tv_nsec;
 }
 
 uint64_t virtgpu_heap_address(void)

@@ -2,10 +2,9 @@
 /* The system calls that only a guest makes. Functions return 0 or -errno unless they say more. */
 #pragma once
 
+#include "os/clock.h"
 #include "os/sys.h"
 #include "virtio/virtgpu_ioctl.h"
-
-#define NS_PER_MS 1000000ULL
 
 /*
  * Returns a descriptor of a render node that has a context of the host's, or -errno. It reports as
@@ -28,8 +27,5 @@ int virtgpu_submit(int fd, const void *requests, uint32_t size, int *fence);
 
 /* Sleeps until @fence is signalled, or for at most @milliseconds. @fence may be -1. */
 void virtgpu_await(int fence, int milliseconds);
-
-/* Monotonic nanoseconds. */
-uint64_t virtgpu_now(void);
 
 uint64_t virtgpu_heap_address(void);

@@ -105,12 +105,12 @@ static void ping(struct guest_events *events)
 
 static HSAKMT_STATUS watch(struct guest *guest, const struct wait *wait, uint32_t milliseconds)
 {
-	uint64_t start = virtgpu_now(), pinged = start;
+	uint64_t start = clock_now_ns(), pinged = start;
 	uint64_t deadline = milliseconds == HSA_EVENTTIMEOUT_INFINITE
 				    ? UINT64_MAX
 				    : start + milliseconds * NS_PER_MS;
 
-	for (uint64_t now = start;; now = virtgpu_now()) {
+	for (uint64_t now = start;; now = clock_now_ns()) {
 		uint64_t length = (now - start) / WAITED_PER_NAP + SHORTEST_NAP_NS;
 		HSAKMT_STATUS status = look(wait);
 

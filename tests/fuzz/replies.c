@@ -92,10 +92,11 @@ static void drop(struct guest *guest)
 		sys_unmap((uintptr_t)guest->events.pool.array,
 			  EVENT_POOL_SIZE * sizeof(struct event));
 	table_remove(&guest->buffers, guest->events.mailboxes->address);
-	table_trim(&guest->registrations);
-	table_trim(&guest->answers);
-	table_trim(&guest->queues);
-	table_trim(&guest->blobs.shared);
+	table_free(&guest->buffers);
+	table_free(&guest->registrations);
+	table_free(&guest->answers);
+	table_free(&guest->queues);
+	table_free(&guest->blobs.shared);
 	free(guest->events.mailboxes);
 	free(guest->events.states);
 	free(guest);

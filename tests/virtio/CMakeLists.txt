@@ -13,3 +13,22 @@ add_library(virtio-fuzz-source OBJECT ../fuzz/replies.c)
 target_include_directories(virtio-fuzz-source PRIVATE . ${PROJECT_SOURCE_DIR}/src ${DRM_INCLUDE_DIRS})
 
 add_test(NAME virtio-exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports $<TARGET_FILE:hsakmt_virtio>)
+
+# The shipped library, in a simulated guest.
+add_library(virtio-support STATIC enter.c support.c)
+target_link_libraries(virtio-support PUBLIC harness hsakmt-guests hsakmt_virtio virtio-tour)
+target_include_directories(virtio-support PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(virtio-support PRIVATE HOST_PROGRAM="$<TARGET_FILE:hsakmt-virtio-host>")
+add_dependencies(virtio-support hsakmt-virtio-host)
+
+foreach(name bench device memory open sweep work)
+	add_executable(virtio-${name} ${name}.c)
+	target_link_libraries(virtio-${name} PRIVATE virtio-support)
+	add_test(NAME virtio-${name} COMMAND virtio-${name} 1)
+endforeach()
+target_sources(virtio-sweep PRIVATE ../robustness/heap.c)
+target_link_libraries(virtio-sweep PRIVATE ${CMAKE_DL_LIBS})
+
+# For the script real-kernel.
+add_executable(virtio-probe probe.c)
+target_link_libraries(virtio-probe PRIVATE hsakmt_virtio)

@@ -157,7 +157,7 @@ void virtgpu_await(int fence, int milliseconds)
 	clock_ns += milliseconds * NS_PER_MS;
 }
 
-uint64_t virtgpu_now(void)
+uint64_t clock_now_ns(void)
 {
 	return clock_ns;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Takes the place of src/virtio/virtgpu.c with a host that a test can make lie. It has no GPU. */
+/* Takes the place of src/virtio/virtgpu.c and the clock, with a host that a test can make lie. */
 #pragma once
 
 #include "virtio/virtgpu.h"

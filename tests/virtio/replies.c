@@ -173,16 +173,16 @@ END_TEST
 START_TEST(silent_host_is_given_up_after_30_seconds)
 {
 	const struct step *step = walk_to("GetClockCounters");
-	uint64_t start = virtgpu_now();
+	uint64_t start = clock_now_ns();
 
 	fake.tamper = stay_silent;
 	ck_assert_int_eq(step->run(&tour), BAD_REPLY);
-	ck_assert_uint_eq((virtgpu_now() - start) / NS_PER_MS / 1000, 30);
+	ck_assert_uint_eq((clock_now_ns() - start) / NS_PER_MS / 1000, 30);
 
 	fake.tamper = NULL;
-	start = virtgpu_now();
+	start = clock_now_ns();
 	ck_assert_int_eq(step->run(&tour), BAD_REPLY);
-	ck_assert_uint_eq(virtgpu_now(), start);
+	ck_assert_uint_eq(clock_now_ns(), start);
 }
 END_TEST
 

@@ -7,7 +7,7 @@
 
 #define STEP(name) static HSAKMT_STATUS name(struct tour *tour)
 
-#define RING_BYTES    4096
+#define SMALL_BYTES   4096
 #define SCRATCH_BYTES (4 * TOUR_PAGE_BYTES)
 #define USER_OFFSET   100
 #define USER_BYTES    5000
@@ -192,7 +192,7 @@ STEP(allocate_ring)
 
 STEP(allocate_pointers)
 {
-	return allocate(&tour->pointers, 0, RING_BYTES, HOST_MEMORY);
+	return allocate(&tour->pointers, 0, SMALL_BYTES, HOST_MEMORY);
 }
 
 STEP(allocate_vram)
@@ -249,7 +249,7 @@ STEP(map_ring)
 
 STEP(map_pointers)
 {
-	return map(tour->pointers, RING_BYTES);
+	return map(tour->pointers, SMALL_BYTES);
 }
 
 STEP(map_vram)
@@ -400,7 +400,8 @@ STEP(wait_many_aged)
 
 STEP(set_trap_handler)
 {
-	return vhsaKmtSetTrapHandler(TOUR_GPU, tour->ring, RING_BYTES, tour->pointers, RING_BYTES);
+	return vhsaKmtSetTrapHandler(TOUR_GPU, tour->ring, SMALL_BYTES, tour->pointers,
+				     SMALL_BYTES);
 }
 
 static HSAKMT_STATUS touch_queue(const HsaQueueResource *queue, HSAKMT_STATUS status)
@@ -417,7 +418,7 @@ STEP(create_sdma)
 	if (tour->sdma.QueueId)
 		return HSAKMT_STATUS_ERROR;
 	status = vhsaKmtCreateQueue(TOUR_GPU, HSA_QUEUE_SDMA, 100, HSA_QUEUE_PRIORITY_LOW,
-				    tour->ring, RING_BYTES, NULL, &tour->sdma);
+				    tour->ring, TOUR_PAGE_BYTES, NULL, &tour->sdma);
 	if (!status) {
 		read_bytes(tour->sdma.Queue_write_ptr, sizeof(uint64_t));
 		read_bytes(tour->sdma.Queue_read_ptr, sizeof(uint64_t));
@@ -431,9 +432,10 @@ STEP(create_aql)
 		return HSAKMT_STATUS_ERROR;
 	tour->aql.QueueWptrValue = (uintptr_t)tour->pointers;
 	tour->aql.QueueRptrValue = tour->aql.QueueWptrValue + sizeof(uint64_t);
-	return touch_queue(&tour->aql, vhsaKmtCreateQueueExt(TOUR_GPU, HSA_QUEUE_COMPUTE_AQL, 100,
-							     HSA_QUEUE_PRIORITY_HIGH, 0, tour->ring,
-							     RING_BYTES, tour->event, &tour->aql));
+	return touch_queue(&tour->aql,
+			   vhsaKmtCreateQueueExt(TOUR_GPU, HSA_QUEUE_COMPUTE_AQL, 100,
+						 HSA_QUEUE_PRIORITY_HIGH, 0, tour->ring,
+						 TOUR_PAGE_BYTES, tour->event, &tour->aql));
 }
 
 static HSAKMT_STATUS destroy_queue(HsaQueueResource *queue)

@@ -18,3 +18,5 @@ endforeach()
 set_target_properties(hsakmt-sim PROPERTIES
 	LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/hsakmt)
 install(TARGETS hsakmt-sim LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/hsakmt COMPONENT tools)
+
+add_subdirectory(virtio)

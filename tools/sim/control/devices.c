@@ -11,9 +11,13 @@
 #include "drm/udmabuf.h"
 #include "kfd/file.h"
 #include "machine/machine.h"
+#include "virtio/node.h"
 
 static int open_render_node(struct process *process, struct file *file)
 {
+	if (!settings.bookkeeping_only && virtio_open(file, &process->mm, simulator.root))
+		return 0;
+
 	const struct gpu *gpu = hardware_render_node(simulator_hardware(), minor(file->device));
 
 	if (!gpu)

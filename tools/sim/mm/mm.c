@@ -51,6 +51,15 @@ bool mm_maps_device(const struct mm *mm, uint64_t address, uint64_t size)
 	return range_first(&mm->device_mappings, address, address + size);
 }
 
+const struct storage *mm_storage_at(const struct mm *mm, uint64_t address, uint64_t size)
+{
+	struct range *range = range_first(&mm->device_mappings, address, address + 1);
+
+	if (!range || range->start != address || range->end - address < size)
+		return NULL;
+	return container_of(range, struct device_mapping, range)->storage;
+}
+
 bool mm_is_ordinary(const struct mm *mm, uint64_t address, uint64_t size)
 {
 	return user_is_mapped(address, size) && !mm_maps_device(mm, address, size);

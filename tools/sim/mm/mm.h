@@ -54,5 +54,8 @@ void mm_forget(struct mm *mm, uint64_t address, uint64_t size);
 
 bool mm_maps_device(const struct mm *mm, uint64_t address, uint64_t size);
 
+/* The pages of the device mapping that starts at @address and has at least @size bytes, or NULL. */
+const struct storage *mm_storage_at(const struct mm *mm, uint64_t address, uint64_t size);
+
 /* Whether the range has no holes and no device mappings. */
 bool mm_is_ordinary(const struct mm *mm, uint64_t address, uint64_t size);
