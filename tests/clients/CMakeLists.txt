@@ -41,7 +41,7 @@ function(add_client_test name)
 	if(test_DRIVER)
 		list(APPEND sim --driver ${test_DRIVER})
 	endif()
-	add_test(NAME ${name} COMMAND ${judge} ${sim} -- ${test_COMMAND})
+	add_test(NAME ${name} COMMAND ${judge} ${sim} -- ${HSAKMT} run -- ${test_COMMAND})
 	set_tests_properties(${name} PROPERTIES LABELS clients TIMEOUT 120
 		ENVIRONMENT "${test_ENVIRONMENT}")
 endfunction()

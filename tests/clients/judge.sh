@@ -22,6 +22,7 @@ test_a_real_client_on_amds_thunk() {
 test_status() {
 	exits 0 "$judge" sh -c "$served"
 	rejects "exited with 3" sh -c "$served; exit 3"
+	rejects "simulator lacks" sh -c "$served; echo 'hsakmt-sim: this is not modelled' >&2"
 	rejects "did not fail" --fails sh -c "$served; echo expect: x; echo x"
 }
 

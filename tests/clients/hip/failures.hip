@@ -12,7 +12,7 @@ static void out_of_bounds()
 {
 	on_gpu<char> buffer(2 << 20);
 
-	printf("expect: Memory access fault by GPU node-1 .* on address %p\\. Reason: Page not present\n",
+	printf("expect: ^Memory access fault by GPU node-1 .*on address %p[.:] \n",
 	       buffer.data + buffer.count);
 	fflush(stdout);
 	write_at<<<1, 1>>>(buffer.data, buffer.count + 100);

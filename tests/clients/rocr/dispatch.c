@@ -127,8 +127,7 @@ static void overrun(const struct client *client, hsa_queue_t *queue,
 	uint32_t *end = buffer + size / sizeof(*buffer);
 	uint32_t **arguments = client_alloc(client, &client->cpu, 4096);
 
-	printf("expect: Memory access fault by GPU node-1 .* on address %p\\. Reason: Page not present\n",
-	       (void *)end);
+	printf("expect: ^Memory access fault by GPU node-1 .*on address %p[.:] \n", (void *)end);
 	require(fflush(stdout) == 0);
 	arguments[0] = end - ITEMS / 2;
 	packet.kernarg_address = arguments;
