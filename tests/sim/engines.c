@@ -12,26 +12,8 @@
 #define SDMA_QUEUE KFD_IOC_QUEUE_TYPE_SDMA
 #define AQL_QUEUE  KFD_IOC_QUEUE_TYPE_COMPUTE_AQL
 
-#define ADDRESS(pointer)  (uint32_t)(uintptr_t)(pointer), (uint32_t)((uintptr_t)(pointer) >> 32)
-#define PM4(opcode, size) (3U << 30 | ((size) - 2) << 16 | (opcode) << 8)
-
 #define PM4_WRITE(pointer, value)  PM4(0x37, 5), 5 << 8, ADDRESS(pointer), value
 #define SDMA_FENCE(pointer, value) 5, ADDRESS(pointer), value
-
-#define submit(queue, ...)                                     \
-	submit_words(queue, (const uint32_t[]){ __VA_ARGS__ }, \
-		     sizeof((const uint32_t[]){ __VA_ARGS__ }) / 4)
-
-/* Check's timeout ends a wait that fails. */
-#define await(condition)     \
-	while (!(condition)) \
-	usleep(100)
-
-struct queue {
-	struct kfd_ioctl_create_queue_args args;
-	_Atomic uint64_t *doorbell;
-	uint64_t written; /* dwords */
-};
 
 struct signal {
 	int64_t kind;
@@ -52,75 +34,25 @@ static void setup(void)
 	open_machine("gfx90a");
 }
 
-static struct queue create(uint32_t type)
-{
-	struct queue queue = { .args = raw_queue_request(type) };
-	char *doorbells;
-
-	ck_assert_int_eq(KFD(CREATE_QUEUE, &queue.args), 0);
-	doorbells = mmap(NULL, 2 * PAGE, PROT_WRITE, MAP_SHARED, raw.kfd,
-			 queue.args.doorbell_offset & ~(2 * PAGE - 1));
-	queue.doorbell = (void *)(doorbells + queue.args.doorbell_offset % (2 * PAGE));
-	return queue;
-}
-
-/* An AQL packet is padded to its 16 dwords. */
-static void submit_words(struct queue *queue, const uint32_t *words, size_t count)
-{
-	_Atomic uint32_t *ring = (void *)queue->args.ring_base_address;
-
-	while (count--)
-		ring[queue->written++ % (RING_SIZE / 4)] = *words++;
-	if (queue->args.queue_type != AQL_QUEUE) {
-		*queue->doorbell = queue->written * (queue->args.queue_type == SDMA_QUEUE ? 4 : 1);
-		return;
-	}
-	queue->written = (queue->written + 15) / 16 * 16;
-	*(_Atomic uint64_t *)queue->args.write_pointer_address = queue->written / 16;
-	*queue->doorbell = queue->written / 16 - 1;
-}
-
-static uint64_t read_pointer(const struct queue *queue)
-{
-	return *(_Atomic uint64_t *)queue->args.read_pointer_address;
-}
-
 /* Returns once every other queue has had its turn at what was submitted before. */
 static void let_others_run(void)
 {
-	struct queue queue = create(SDMA_QUEUE);
+	struct raw_queue queue = raw_queue_create(SDMA_QUEUE);
 
 	for (int round = 1; round <= 3; round++) {
-		submit(&queue, 0);
-		await(read_pointer(&queue) == round * 4UL);
+		raw_submit(&queue, 0);
+		await(raw_read_pointer(&queue) == round * 4UL);
 	}
-}
-
-static uint32_t create_event(uint32_t type)
-{
-	struct kfd_ioctl_create_event_args args = { .event_type = type };
-
-	ck_assert_int_eq(KFD(CREATE_EVENT, &args), 0);
-	return args.event_id;
-}
-
-static struct kfd_event_data wait_for(uint32_t id)
-{
-	struct kfd_event_data event = { .event_id = id };
-	struct kfd_ioctl_wait_events_args args = { (uintptr_t)&event, 1, true, UINT32_MAX, 0 };
-
-	ck_assert_int_eq(KFD(WAIT_EVENTS, &args), 0);
-	return event;
 }
 
 START_TEST(packets_may_straddle_the_end_of_the_ring)
 {
-	struct queue queue = create(PM4_QUEUE);
+	struct raw_queue queue = raw_queue_create(PM4_QUEUE);
 
 	for (uint32_t i = 1; i <= 300; i++) {
-		submit(&queue, PM4_WRITE(memory + i, i));
+		raw_submit(&queue, PM4_WRITE(memory + i, i));
 		if (i % 100 == 0)
-			await(read_pointer(&queue) == i * 5 % (RING_SIZE / 4));
+			await(raw_read_pointer(&queue) == i * 5 % (RING_SIZE / 4));
 	}
 	for (uint32_t i = 0; i <= 300; i++)
 		ck_assert_uint_eq(memory[i], i);
@@ -134,10 +66,10 @@ START_TEST(a_poll_blocks_only_its_own_queue)
 {
 	memory[0] = 0x105;
 	for (uint32_t i = 0; i < 3; i++) {
-		struct queue queue = create(PM4_QUEUE);
+		struct raw_queue queue = raw_queue_create(PM4_QUEUE);
 
-		submit(&queue, PM4(0x3c, 7), 1 << 4 | _i, ADDRESS(memory), 4 + i, 0xff, 0,
-		       PM4_WRITE(memory + 1 + i, 1));
+		raw_submit(&queue, PM4(0x3c, 7), 1 << 4 | _i, ADDRESS(memory), 4 + i, 0xff, 0,
+			   PM4_WRITE(memory + 1 + i, 1));
 	}
 	let_others_run();
 	for (uint32_t i = 0; i < 3; i++)
@@ -149,16 +81,16 @@ END_TEST
 START_TEST(pm4_swaps_and_copies)
 {
 	static const uint32_t expected[] = { 21, 22, 11, 12, 21, 22, 11, 0 };
-	struct queue queue = create(PM4_QUEUE);
+	struct raw_queue queue = raw_queue_create(PM4_QUEUE);
 
 	memory[0] = 11;
 	memory[1] = 12;
-	submit(&queue, PM4(0x1e, 9), 39, ADDRESS(memory), 21, 22, 0, 0, 0);
-	submit(&queue, PM4(0x40, 6), 6 | 2 << 8 | 1 << 16, 0, 0, ADDRESS(memory + 2));
-	submit(&queue, PM4(0x23, 2), 2 << 24 | 5, PM4_WRITE(memory, 99));
-	submit(&queue, PM4(0x23, 2), 1 << 24 | 7, PM4(0x50, 7), 3 << 20 | 3 << 29, ADDRESS(memory),
-	       ADDRESS(memory + 4), 12);
-	await(read_pointer(&queue) == queue.written);
+	raw_submit(&queue, PM4(0x1e, 9), 39, ADDRESS(memory), 21, 22, 0, 0, 0);
+	raw_submit(&queue, PM4(0x40, 6), 6 | 2 << 8 | 1 << 16, 0, 0, ADDRESS(memory + 2));
+	raw_submit(&queue, PM4(0x23, 2), 2 << 24 | 5, PM4_WRITE(memory, 99));
+	raw_submit(&queue, PM4(0x23, 2), 1 << 24 | 7, PM4(0x50, 7), 3 << 20 | 3 << 29,
+		   ADDRESS(memory), ADDRESS(memory + 4), 12);
+	await(raw_read_pointer(&queue) == queue.written);
 	for (size_t i = 0; i < ARRAY_SIZE(expected); i++)
 		ck_assert_uint_eq(memory[i], expected[i]);
 }
@@ -166,12 +98,12 @@ END_TEST
 
 START_TEST(sdma_fills_exactly)
 {
-	struct queue queue = create(SDMA_QUEUE);
+	struct raw_queue queue = raw_queue_create(SDMA_QUEUE);
 	const uint8_t *bytes = (void *)memory;
 
-	submit(&queue, 11, ADDRESS(bytes + 1), 0x1234, 2);
-	submit(&queue, 11 | 2U << 30, ADDRESS(memory + 2), 0x01020304, 3 * MIB - 4);
-	await(read_pointer(&queue) == queue.written * 4);
+	raw_submit(&queue, 11, ADDRESS(bytes + 1), 0x1234, 2);
+	raw_submit(&queue, 11 | 2U << 30, ADDRESS(memory + 2), 0x01020304, 3 * MIB - 4);
+	await(raw_read_pointer(&queue) == queue.written * 4);
 	ck_assert_mem_eq(bytes, "\0\x34\x34\x34\0\0\0\0", 8);
 	for (size_t i = 0; i <= 3 * MIB / 4; i++)
 		if (memory[2 + i] != (i < 3 * MIB / 4 ? 0x01020304 : 0))
@@ -184,16 +116,16 @@ START_TEST(sdma_copies_a_window)
 {
 	const unsigned int pitch_shift = _i ? 16 : 13;
 	_Atomic uint32_t *packed;
-	struct queue queue;
+	struct raw_queue queue;
 
 	open_machine(_i ? "gfx1201" : "gfx90a");
-	queue = create(SDMA_QUEUE);
+	queue = raw_queue_create(SDMA_QUEUE);
 	packed = raw_writable(PAGE);
 	for (uint32_t i = 0; i < 2048; i++)
 		memory[i] = i;
-	submit(&queue, 1 | 4 << 8 | 2 << 29, ADDRESS(memory), 1 | 2 << 16, 7 << pitch_shift, 1023,
-	       ADDRESS(packed), 0, 2 << pitch_shift, 299, 2 | 99 << 16, 1);
-	await(read_pointer(&queue));
+	raw_submit(&queue, 1 | 4 << 8 | 2 << 29, ADDRESS(memory), 1 | 2 << 16, 7 << pitch_shift,
+		   1023, ADDRESS(packed), 0, 2 << pitch_shift, 299, 2 | 99 << 16, 1);
+	await(raw_read_pointer(&queue));
 	for (uint32_t i = 0; i < 600; i++)
 		ck_assert_uint_eq(packed[i], 1 + i % 3 + (2 + i / 3 % 100) * 8 + i / 300 * 1024);
 	ck_assert_uint_eq(packed[600], 0);
@@ -203,13 +135,14 @@ END_TEST
 START_TEST(aql_barriers_wait)
 {
 	struct signal *first = (void *)memory, *second = first + 1, *done = first + 2;
-	struct queue all = create(AQL_QUEUE), any = create(AQL_QUEUE), value = create(AQL_QUEUE);
+	struct raw_queue all = raw_queue_create(AQL_QUEUE), any = raw_queue_create(AQL_QUEUE),
+			 value = raw_queue_create(AQL_QUEUE);
 
 	first->value = second->value = 0x13;
 	done[0].value = done[1].value = done[2].value = 1;
-	submit(&all, 3, 0, ADDRESS(first), 0, 0, ADDRESS(second), [14] = ADDRESS(done));
-	submit(&any, 5, 0, ADDRESS(first), 0, 0, ADDRESS(second), [14] = ADDRESS(done + 1));
-	submit(&value, 2 << 16, 0, ADDRESS(second), 3, 0, 0xf, 0, 2, [14] = ADDRESS(done + 2));
+	raw_submit(&all, 3, 0, ADDRESS(first), 0, 0, ADDRESS(second), [14] = ADDRESS(done));
+	raw_submit(&any, 5, 0, ADDRESS(first), 0, 0, ADDRESS(second), [14] = ADDRESS(done + 1));
+	raw_submit(&value, 2 << 16, 0, ADDRESS(second), 3, 0, 0xf, 0, 2, [14] = ADDRESS(done + 2));
 	let_others_run();
 	ck_assert(done[0].value && done[1].value && done[2].value);
 
@@ -217,39 +150,40 @@ START_TEST(aql_barriers_wait)
 	second->value = 0x12;
 	await(!done[1].value && !done[2].value);
 	let_others_run();
-	ck_assert(done[0].value && !read_pointer(&all));
+	ck_assert(done[0].value && !raw_read_pointer(&all));
 
 	second->value = 0;
 	await(!done[0].value);
-	ck_assert_uint_eq(read_pointer(&all), 1);
+	ck_assert_uint_eq(raw_read_pointer(&all), 1);
 	ck_assert_uint_eq(*(uint8_t *)all.args.ring_base_address, 1);
 }
 END_TEST
 
 START_TEST(aql_waits_for_a_header)
 {
-	struct queue queue = create(AQL_QUEUE);
+	struct raw_queue queue = raw_queue_create(AQL_QUEUE);
 
-	submit(&queue, 1);
-	submit(&queue, 3);
+	raw_submit(&queue, 1);
+	raw_submit(&queue, 3);
 	let_others_run();
-	ck_assert_uint_eq(read_pointer(&queue), 0);
+	ck_assert_uint_eq(raw_read_pointer(&queue), 0);
 	*(_Atomic uint32_t *)queue.args.ring_base_address = 3;
-	await(read_pointer(&queue) == 2);
+	await(raw_read_pointer(&queue) == 2);
 }
 END_TEST
 
 START_TEST(a_bad_access_is_a_fault_that_stops_the_gpus_queues)
 {
-	uint32_t event = create_event(KFD_IOC_EVENT_MEMORY);
-	struct queue queue = create(SDMA_QUEUE), bystander = create(PM4_QUEUE);
+	uint32_t event = raw_event(KFD_IOC_EVENT_MEMORY);
+	struct raw_queue queue = raw_queue_create(SDMA_QUEUE),
+			 bystander = raw_queue_create(PM4_QUEUE);
 	char *target = _i ? raw_shared(PAGE, 0) : (char *)memory + 4 * MIB;
 	struct kfd_hsa_memory_exception_data fault;
 	struct sim_queue state;
 
 	capture_stderr();
-	submit(&queue, SDMA_FENCE(target + 8, 1), SDMA_FENCE(memory, 1));
-	fault = wait_for(event).memory_exception_data;
+	raw_submit(&queue, SDMA_FENCE(target + 8, 1), SDMA_FENCE(memory, 1));
+	fault = raw_wait(event).memory_exception_data;
 	ck_assert_ptr_nonnull(strstr(captured_stderr(), "memory fault writing 0x"));
 	ck_assert_uint_eq(fault.va, (uintptr_t)target);
 	ck_assert_uint_eq(fault.gpu_id, raw.gpu_ids[0]);
@@ -261,8 +195,8 @@ END_TEST
 
 START_TEST(an_indirect_buffer_needs_the_right_to_execute)
 {
-	uint32_t event = create_event(KFD_IOC_EVENT_MEMORY);
-	struct queue queue = create(_i ? AQL_QUEUE : PM4_QUEUE);
+	uint32_t event = raw_event(KFD_IOC_EVENT_MEMORY);
+	struct raw_queue queue = raw_queue_create(_i ? AQL_QUEUE : PM4_QUEUE);
 	uint32_t *buffers[] = { raw_shared(PAGE, MEMORY(EXECUTABLE)), raw_writable(PAGE) };
 	struct kfd_hsa_memory_exception_data fault;
 
@@ -272,12 +206,12 @@ START_TEST(an_indirect_buffer_needs_the_right_to_execute)
 
 		memcpy(buffers[i], write, sizeof(write));
 		if (_i)
-			submit(&queue, 1 << 16, PM4(0x3f, 4), ADDRESS(buffers[i]),
-			       ARRAY_SIZE(write));
+			raw_submit(&queue, 1 << 16, PM4(0x3f, 4), ADDRESS(buffers[i]),
+				   ARRAY_SIZE(write));
 		else
-			submit(&queue, PM4(0x3f, 4), ADDRESS(buffers[i]), ARRAY_SIZE(write));
+			raw_submit(&queue, PM4(0x3f, 4), ADDRESS(buffers[i]), ARRAY_SIZE(write));
 	}
-	fault = wait_for(event).memory_exception_data;
+	fault = raw_wait(event).memory_exception_data;
 	ck_assert(fault.failure.NoExecute && fault.va == (uintptr_t)buffers[1]);
 	ck_assert(memory[0] == 1 && memory[1] == 0);
 }
@@ -305,17 +239,17 @@ static const struct refusal {
 START_TEST(what_is_not_modelled_fails_the_queue_by_name)
 {
 	const struct refusal *refusal = &refusals[_i];
-	struct queue queue;
+	struct raw_queue queue;
 	uint32_t event;
 
 	open_machine(refusal->machine);
-	event = create_event(KFD_IOC_EVENT_HW_EXCEPTION);
-	queue = create(refusal->type);
+	event = raw_event(KFD_IOC_EVENT_HW_EXCEPTION);
+	queue = raw_queue_create(refusal->type);
 	capture_stderr();
-	submit_words(&queue, refusal->words, ARRAY_SIZE(refusal->words));
-	ck_assert_uint_eq(wait_for(event).hw_exception_data.gpu_id, raw.gpu_ids[0]);
+	raw_submit_words(&queue, refusal->words, ARRAY_SIZE(refusal->words));
+	ck_assert_uint_eq(raw_wait(event).hw_exception_data.gpu_id, raw.gpu_ids[0]);
 	ck_assert_ptr_nonnull(strstr(captured_stderr(), refusal->message));
-	ck_assert_uint_eq(read_pointer(&queue), 0);
+	ck_assert_uint_eq(raw_read_pointer(&queue), 0);
 	let_others_run();
 }
 END_TEST

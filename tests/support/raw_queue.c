@@ -38,3 +38,54 @@ struct kfd_ioctl_create_queue_args raw_queue_request(uint32_t type)
 		.ctl_stack_size = sizes.control_stack,
 	};
 }
+
+struct raw_queue raw_queue_create(uint32_t type)
+{
+	struct raw_queue queue = { .args = raw_queue_request(type) };
+	char *doorbells;
+
+	ck_assert_int_eq(KFD(CREATE_QUEUE, &queue.args), 0);
+	doorbells = mmap(NULL, 2 * PAGE, PROT_WRITE, MAP_SHARED, raw.kfd,
+			 queue.args.doorbell_offset & ~(2 * PAGE - 1));
+	queue.doorbell = (void *)(doorbells + queue.args.doorbell_offset % (2 * PAGE));
+	return queue;
+}
+
+/* An AQL packet is padded to its 16 dwords. */
+void raw_submit_words(struct raw_queue *queue, const uint32_t *words, size_t count)
+{
+	_Atomic uint32_t *ring = (void *)queue->args.ring_base_address;
+
+	while (count--)
+		ring[queue->written++ % (RING_SIZE / 4)] = *words++;
+	if (queue->args.queue_type != KFD_IOC_QUEUE_TYPE_COMPUTE_AQL) {
+		*queue->doorbell = queue->written *
+				   (queue->args.queue_type == KFD_IOC_QUEUE_TYPE_SDMA ? 4 : 1);
+		return;
+	}
+	queue->written = (queue->written + 15) / 16 * 16;
+	*(_Atomic uint64_t *)queue->args.write_pointer_address = queue->written / 16;
+	*queue->doorbell = queue->written / 16 - 1;
+}
+
+uint64_t raw_read_pointer(const struct raw_queue *queue)
+{
+	return *(_Atomic uint64_t *)queue->args.read_pointer_address;
+}
+
+uint32_t raw_event(uint32_t type)
+{
+	struct kfd_ioctl_create_event_args args = { .event_type = type };
+
+	ck_assert_int_eq(KFD(CREATE_EVENT, &args), 0);
+	return args.event_id;
+}
+
+struct kfd_event_data raw_wait(uint32_t id)
+{
+	struct kfd_event_data event = { .event_id = id };
+	struct kfd_ioctl_wait_events_args args = { (uintptr_t)&event, 1, true, UINT32_MAX, 0 };
+
+	ck_assert_int_eq(KFD(WAIT_EVENTS, &args), 0);
+	return event;
+}

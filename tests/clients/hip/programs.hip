@@ -8,6 +8,7 @@
 #include "kernels.hip"
 #include "memory.hip"
 #include "ordering.hip"
+#include "race.hip"
 
 static const struct {
 	const char *name;
@@ -37,6 +38,7 @@ static const struct {
 	{ "device-heap", device_heap },
 	{ "second-process", second_process },
 	{ "peer", peer_copy },
+	{ "missing-barrier", missing_barrier },
 	{ "out-of-bounds", out_of_bounds },
 	{ "unmodelled-opcode", unmodelled_opcode },
 	{ "trap", trap },

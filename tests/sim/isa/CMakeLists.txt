@@ -1,5 +1,5 @@
 # The shader interpreter on its own, with LLVM as assembler, disassembler and compiler.
-if(HSAKMT_SANITIZE MATCHES thread) # it has no threads
+if(HSAKMT_SANITIZE MATCHES thread) # which sees nothing of the simulator
 	return()
 endif()
 find_program(LLVM_CONFIG llvm-config-19)
@@ -26,6 +26,12 @@ add_executable(isa-expressions expressions.c generate.c)
 target_compile_definitions(isa-expressions PRIVATE CLANG="${llvm}/bin/clang"
 	SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(isa-expressions PRIVATE ${CMAKE_DL_LIBS})
+
+add_executable(isa-threads threads.c toolchain.c)
+target_include_directories(isa-threads SYSTEM PRIVATE ${llvm}/include)
+target_link_libraries(isa-threads PRIVATE harness ${LLVM_LIBRARY})
+add_test(NAME isa-threads COMMAND isa-threads)
+set_tests_properties(isa-threads PROPERTIES ENVIRONMENT HSAKMT_SIM_THREADS=4)
 
 foreach(suite decoder instructions opcodes dispatch expressions)
 	target_link_libraries(isa-${suite} PRIVATE isa-rig)

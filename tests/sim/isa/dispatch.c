@@ -176,6 +176,52 @@ START_TEST(a_gws_semaphore_blocks_until_it_is_signalled)
 }
 END_TEST
 
+static uint32_t translations;
+static bool (*plain_translate)(void *, uint64_t, unsigned int, struct isa_span *);
+
+static bool translate_or_preempt(void *context, uint64_t address, unsigned int access,
+				 struct isa_span *span)
+{
+	rig.preempted = ++translations % 5 == 0;
+	return !rig.preempted && plain_translate(context, address, access, span);
+}
+
+/* Each wave mixes its number into one word, again and again, so the word tells their order. */
+static uint32_t order_for(uint64_t seed, unsigned int budget)
+{
+	enum isa_status status;
+
+	rig.memory.data[0] = 0;
+	rig.env.seeded = true;
+	rig.env.seed = seed;
+	rig.env.translate = plain_translate;
+	rig_set_grid(20 * 256, 256);
+	start("v_readfirstlane_b32 s9, v0; s_add_u32 s9, s9, s2; again: s_load_dword s8, s[0:1], 0;"
+	      "s_mul_i32 s8, s8, 33; s_add_u32 s8, s8, s9; s_store_dword s8, s[0:1], 0;"
+	      "s_add_u32 s10, s10, 1; s_cmp_lt_u32 s10, 100; s_cbranch_scc1 again; s_endpgm");
+	if (budget == 1)
+		rig.env.translate = translate_or_preempt;
+	do {
+		rig.preempted = false;
+		status = isa_run(rig.dispatch, rig.runner, &rig.env, budget, &rig.report);
+	} while (status == ISA_RUNNING);
+	ck_assert_int_eq(status, ISA_DONE);
+	return rig.memory.data[0];
+}
+
+START_TEST(the_order_of_waves_depends_only_on_the_seed)
+{
+	uint32_t order;
+
+	plain_translate = rig.env.translate;
+	order = order_for(_i, 1000000);
+	ck_assert_uint_eq(order_for(_i, 700), order);
+	ck_assert_uint_eq(order_for(_i, 1), order);
+	ck_assert_uint_gt(translations, 100);
+	ck_assert_uint_ne(order_for(_i + 1, 1000000), order);
+}
+END_TEST
+
 START_TEST(the_hosts_rounding_mode_is_neither_used_nor_lost)
 {
 	rig_assemble(
@@ -439,6 +485,7 @@ Suite *test_suite(void)
 	tcase_add_loop_test(tcase, as_many_groups_as_fit_can_wait_for_each_other, 0, 2);
 	tcase_add_test(tcase, a_barrier_does_not_wait_for_waves_that_ended);
 	tcase_add_test(tcase, a_gws_semaphore_blocks_until_it_is_signalled);
+	tcase_add_loop_test(tcase, the_order_of_waves_depends_only_on_the_seed, 0, 3);
 	tcase_add_test(tcase, the_hosts_rounding_mode_is_neither_used_nor_lost);
 
 	tcase = add_rig_case(suite, "faults");

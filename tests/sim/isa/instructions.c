@@ -79,6 +79,8 @@ static const struct {
 	{ MODE(0, 2, 2) V2(0x30000000) "v_sub_f32 v1, v2, 1.0", 0xbf800000 },
 	{ MODE(0, 2, 3) V2(0x30000000) "v_sub_f32 v1, v2, 1.0", 0xbf7fffff },
 	{ MODE(2, 2, 3) V2(1e9) "v_cvt_f16_f32 v1, v2", 0x7bff },
+	{ MODE(2, 2, 3) V2(0xffff) "v_cvt_f16_u16 v1, v2", 0x7bff },
+	{ MODE(0, 2, 2) "v_floor_f32 v1, 0.5", 0 },
 	{ V2(65520.0) "v_cvt_f16_f32 v1, v2", 0x7c00 },
 	{ V2(0x3f803fff) "v_cvt_pkrtz_f16_f32 v1, v2, -2.0", 0xc0003c01 },
 	{ "v_add_f32 v1, 1.0, 1.0 mul:4", 0x40000000 },
@@ -251,6 +253,63 @@ START_TEST(each_dword_of_a_buffer_access_is_checked_alone)
 }
 END_TEST
 
+#define AT_SPARE "v_mov_b32 v2, 0; v_mov_b32 v3, 0x11223344; global_store_dword v2, v3, s[6:7];"
+
+/* Where an access meets the edge of what its addresses allow. SPARE_DATA holds 0x11223344. */
+static const struct {
+	const char *code;
+	uint32_t expected;
+} edges[] = {
+	/* Only part of a dword is in range; a short that is all in range. */
+	{ BUFFER(0, 3) "buffer_load_dword v1, off, s[8:11], 0", 0 },
+	{ BUFFER(0, 3) "buffer_load_ushort v1, off, s[8:11], 0 offset:1", 0x2233 },
+	/* The scalar offset takes no part in the check. */
+	{ BUFFER(0, 1) "buffer_load_ubyte v1, off, s[8:11], 3", 0x11 },
+	/* An atomic is checked as a whole, and then does nothing and returns zero. */
+	{ BUFFER(0, 4) V4(1) "v_mov_b32 v5, 1; buffer_atomic_swap_x2 v[4:5], off, s[8:11], 0 glc;"
+			     "buffer_load_dword v1, off, s[8:11], 0; v_add3_u32 v1, v1, v4, v5",
+	  0x11223344 },
+	/* A descriptor without a data format is unbound. */
+	{ BUFFER(0, 4) "s_mov_b32 s11, 0; buffer_load_dword v1, off, s[8:11], 0", 0 },
+	/* Scalar loads drop the low bits of the base and of the offset, and not of their sum. */
+	{ SCALAR("s_add_u32 s6, s6, 2; s_mov_b32 s9, 2; s_load_dword s8, s[6:7], s9"), 0x11223344 },
+	/* A flat offset does not carry an address out of its aperture. */
+	{ V4(-4) "v_mov_b32 v5, 0x10000; ds_write_b32 v2, v3; flat_load_dword v1, v[4:5] offset:4",
+	  0x11223344 },
+	{ "ds_write2_b32 v2, v3, v1 offset0:1 offset1:1; ds_read_b32 v1, v2 offset:4", 0x11223344 },
+	/* Loads into the LDS, the second of them out of range. */
+	{ "s_mov_b32 m0, 16; global_load_dword v2, s[6:7] lds; v_lshlrev_b32 v2, 2, v0; ds_read_b32 v1, v2 offset:16",
+	  0x11223344 },
+	{ BUFFER(0,
+		 4) "v_lshlrev_b32 v2, 2, v0; ds_write_b32 v2, v3 offset:8; s_mov_b32 m0, 4;"
+		    "buffer_load_dword off, s[8:11], 0 offset:4 lds; ds_read_b32 v1, v2 offset:8",
+	  0 },
+	/* gfx90a's single-precision atomics know denormals only in the LDS. */
+	{ V4(1) "global_atomic_add_f32 v2, v4, s[6:7] offset:4; global_load_dword v1, v2, s[6:7] offset:4",
+	  0 },
+	{ V4(1) "ds_add_f32 v2, v4; ds_read_b32 v1, v2", 64 },
+};
+
+START_TEST(an_access_at_an_edge)
+{
+	char code[1024];
+
+	snprintf(code, sizeof(code), AT_SPARE "%s", edges[_i].code);
+	rig_run_fragment(ISA_GFX90A, code);
+	for (int lane = 0; lane < 64; lane++)
+		ck_assert_msg(rig.memory.data[lane] == edges[_i].expected, "%s: %#x",
+			      edges[_i].code, rig.memory.data[lane]);
+}
+END_TEST
+
+START_TEST(with_ecc_a_load_of_half_a_register_clears_the_other)
+{
+	rig.sram_ecc = true;
+	rig_run_fragment(ISA_GFX90A, AT_SPARE "global_load_short_d16_hi v1, v2, s[6:7]");
+	ck_assert_uint_eq(rig.memory.data[0], 0x33440000);
+}
+END_TEST
+
 START_TEST(one_number_can_mean_two_opcodes)
 {
 	rig_run_fragment(ISA_GFX900, V2(4.0) "v_mul_legacy_f32 v1, 0.5, v2");
@@ -269,6 +328,8 @@ Suite *test_suite(void)
 	add_table_test(tcase, every_lane_gets_the_same_value, uniform);
 	add_table_test(tcase, each_lane_gets_its_own_value, varying);
 	add_table_test(tcase, each_dword_of_a_buffer_access_is_checked_alone, buffer_ends);
+	add_table_test(tcase, an_access_at_an_edge, edges);
+	tcase_add_test(tcase, with_ecc_a_load_of_half_a_register_clears_the_other);
 	tcase_add_test(tcase, one_number_can_mean_two_opcodes);
 	return suite;
 }

@@ -40,6 +40,9 @@ extern struct host {
 extern struct settings {
 	size_t page_size; /* as pretended */
 	bool bookkeeping_only;
+	bool seeded; /* waves run in an order that depends only on @seed */
+	uint64_t seed;
+	uint64_t threads; /* for the engines, or 0 for one on each of the host's CPUs */
 } settings;
 
 /* Fills both, once. It is safe even while a sanitizer's runtime is still starting. */

@@ -13,6 +13,11 @@
 
 #define SMALLEST_PAGE 4096UL
 
+#ifndef MADV_POPULATE_READ
+#define MADV_POPULATE_READ  22
+#define MADV_POPULATE_WRITE 23
+#endif
+
 static uint32_t unwatched;
 
 bool user_can_read(uint64_t address)
@@ -31,6 +36,11 @@ bool user_can_write(uint64_t address)
 		return address >= SMALLEST_PAGE;
 	return KERNEL(futex, &unwatched, FUTEX_WAKE_OP_PRIVATE, 0, 0UL, address & ~3UL,
 		      FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0x7ff)) >= 0;
+}
+
+bool user_can_use_all(uint64_t address, uint64_t size, bool write)
+{
+	return !KERNEL(madvise, address, size, write ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
 }
 
 static bool all_pages(bool (*probe)(uint64_t address), uint64_t address, size_t size)

@@ -8,6 +8,10 @@
 bool user_can_read(uint64_t address);
 bool user_can_write(uint64_t address);
 
+/* The same for many pages at once. It may say no although it could, as it does before Linux 5.14.
+ */
+bool user_can_use_all(uint64_t address, uint64_t size, bool write);
+
 /* Whether the range has no holes. */
 bool user_is_mapped(uint64_t address, uint64_t size);
 

@@ -51,6 +51,20 @@ static const char *variable(const char *name)
 	return value && value[strspn(value, " \t\r\n")] ? value : NULL;
 }
 
+static bool read_number(const char *name, uint64_t *number)
+{
+	const char *text = variable(name);
+	char *end;
+
+	if (!text)
+		return false;
+	errno = 0;
+	*number = strtoull(text, &end, 10);
+	if (errno || strchr(text, '-') || end[strspn(end, " \t\r\n")])
+		driver_refuse("%s=%s: not a whole number from 0 to 2^64 - 1", name, text);
+	return true;
+}
+
 static void read_environment(void)
 {
 	const char *root = variable("HSAKMT_SIM_ROOT");
@@ -58,6 +72,8 @@ static void read_environment(void)
 	const char *trace = variable("HSAKMT_SIM_TRACE");
 
 	simulator.print_calls = trace && strtol(trace, NULL, 10);
+	settings.seeded = read_number("HSAKMT_SIM_SEED", &settings.seed);
+	read_number("HSAKMT_SIM_THREADS", &settings.threads);
 	if (page_size)
 		use_page_size(page_size);
 	if (root) {

@@ -204,7 +204,7 @@ static bool scratch_has_come(struct ring *ring)
 
 static enum step kernel_dispatch(struct ring *ring, uint64_t address)
 {
-	const struct isa_env *env;
+	struct isa_env env;
 	struct isa_report report;
 	enum isa_status status;
 
@@ -213,13 +213,12 @@ static enum step kernel_dispatch(struct ring *ring, uint64_t address)
 	if (ring->scratch == SCRATCH_REQUESTED && !scratch_has_come(ring))
 		return STEP_BLOCKED;
 	ring->scratch = SCRATCH_SETTLED;
-	env = dispatch_env(ring);
-	if (!env)
+	if (!dispatch_prepare(ring, &env))
 		return STEP_BLOCKED;
-	status = isa_start_aql(ring->dispatch, env, address, amd_queue(ring), ring->main.at,
+	status = isa_start_aql(ring->dispatch, &env, address, amd_queue(ring), ring->main.at,
 			       &report);
 	if (status != ISA_NEEDS_SCRATCH || !tell_runtime(ring, NEED_SCRATCH))
-		return dispatch_outcome(ring, status, &report);
+		return dispatch_begin(ring, status, &report);
 	ring->scratch = SCRATCH_REQUESTED;
 	return STEP_BUSY;
 }
@@ -290,9 +289,12 @@ enum step aql_step(struct ring *ring)
 	enum step step;
 
 	/* Producers may ring out of order, so the doorbell only says to look at the write index. */
-	if (stream->at >= stream->end &&
-	    !ring_load(ring, args->write_pointer_address, 8, &stream->end))
-		return STEP_BLOCKED;
+	if (stream->at >= stream->end) {
+		if (!ring_load(ring, args->write_pointer_address, 8, &stream->end))
+			return STEP_BLOCKED;
+		/* libc may have unmapped pages, unseen, before these packets were written. */
+		tlb_clear(&ring->worker->tlb);
+	}
 	if (stream->at >= stream->end ||
 	    (ring->scratch == SCRATCH_RETURNED && !scratch_is_back(ring)))
 		return STEP_BLOCKED;

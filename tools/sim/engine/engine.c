@@ -2,14 +2,18 @@
 /*
  * A doorbell is a plain store, which nothing can intercept. So one thread polls them all, less and
  * less often while nothing happens, and gives each ring that has work a time slice in turn.
+ * While kernels outlast their slices, further threads make the same rounds, and then sleep again.
  */
 #include "engine/engine.h"
+
+#include <sched.h>
 
 #include "base/heap.h"
 #include "base/host.h"
 #include "base/lock.h"
 #include "engine/ring.h"
 
+#define MAX_WORKERS	  32
 #define PACKETS_PER_SLICE 64
 #define SHORTEST_NAP_NS	  20000
 #define LONGEST_NAP_NS	  2000000
@@ -23,8 +27,13 @@
 struct engine {
 	struct ring *rings[MAX_QUEUES]; /* by queue id */
 	uint32_t ring_limit;		/* one past the last */
+	struct mm *mm;
+	struct worker *workers[MAX_WORKERS]; /* the first is the one that polls */
+	unsigned int worker_count;
+	unsigned int worker_limit;
+	uint64_t idle_since;
 	struct waitqueue idle;
-	bool started;
+	struct waitqueue spare;
 };
 
 static bool was_rung(const struct ring *ring)
@@ -46,42 +55,82 @@ static enum step step(struct ring *ring)
 
 static bool has_work(const struct ring *ring)
 {
-	return (ring->awake || was_rung(ring)) && !ring_has_stopped(ring) &&
+	return (!ring->threads || ring->threads < dispatch_threads(ring)) &&
+	       (ring->awake || was_rung(ring)) && !ring_has_stopped(ring) &&
 	       ring->queue->ops->is_active(ring->queue);
 }
 
+static void ring_free(struct ring *ring)
+{
+	isa_dispatch_destroy(ring->dispatch);
+	heap_free(ring);
+}
+
+static void start_worker(struct engine *engine);
+
+/* Calls in as many threads as the running kernels have work for. */
+static void recruit(struct engine *engine)
+{
+	unsigned int wanted = 0;
+
+	for (uint32_t id = 0; id < engine->ring_limit && wanted < engine->worker_limit; id++) {
+		const struct ring *ring = engine->rings[id];
+
+		if (ring && !ring_has_stopped(ring))
+			wanted += dispatch_threads(ring);
+	}
+	wanted = MIN(wanted, engine->worker_limit);
+	if (engine->worker_count - engine->idle.sleepers - engine->spare.sleepers >= wanted)
+		return;
+	driver_wake(&engine->idle);
+	driver_wake(&engine->spare);
+	if (engine->worker_count < wanted)
+		start_worker(engine);
+}
+
 /* Returns whether the ring got anywhere. */
-static bool run_slice(struct ring *ring)
+static bool run_slice(struct worker *worker, struct ring *ring)
 {
 	enum step result = STEP_DONE;
 	unsigned int steps = 0;
 
+	worker->ring = ring;
+	ring->worker = worker;
+	ring->awake = true;
 	ring->doorbell = queue_doorbell(ring->queue);
-	memset(ring->recent, 0, sizeof(ring->recent));
 	while (result == STEP_DONE && steps < PACKETS_PER_SLICE && !ring_has_stopped(ring)) {
 		result = step(ring);
 		steps += result != STEP_BLOCKED;
 	}
+	/* libc unmaps pages unseen, so the probe of a page is not trusted for long. */
+	tlb_clear(&worker->tlb);
+	worker->ring = NULL;
 	ring->awake = result != STEP_BLOCKED || ring->depth || ring->main.at < ring->main.end;
+	if (!ring->queue && !ring->threads)
+		ring_free(ring);
+	else if (result == STEP_BUSY && ring->in_kernel)
+		recruit(worker->engine);
 	return steps;
 }
 
-static bool run_round(struct engine *engine)
+static bool run_round(struct worker *worker)
 {
+	struct engine *engine = worker->engine;
 	bool progressed = false;
 
 	for (uint32_t id = 0; id < engine->ring_limit; id++) {
 		if (!engine->rings[id] || !has_work(engine->rings[id]))
 			continue;
-		progressed |= run_slice(engine->rings[id]);
+		progressed |= run_slice(worker, engine->rings[id]);
 		driver_yield();
 	}
 	return progressed;
 }
 
-static uint64_t end_of_nap(const struct engine *engine, uint64_t idle_since)
+static uint64_t end_of_nap(const struct engine *engine)
 {
-	uint64_t now = driver_now(), nap = (now - idle_since) / IDLE_TIME_PER_NAP + SHORTEST_NAP_NS;
+	uint64_t now = driver_now(),
+		 nap = (now - engine->idle_since) / IDLE_TIME_PER_NAP + SHORTEST_NAP_NS;
 
 	if (!engine->ring_limit)
 		return NO_DEADLINE;
@@ -90,32 +139,58 @@ static uint64_t end_of_nap(const struct engine *engine, uint64_t idle_since)
 
 static void run(void *argument)
 {
-	struct engine *engine = argument;
-	uint64_t idle_since = driver_now();
+	struct worker *worker = argument;
+	struct engine *engine = worker->engine;
 
 	driver_lock();
 	for (;;) {
-		if (run_round(engine))
-			idle_since = driver_now();
-		else
-			driver_wait(&engine->idle, end_of_nap(engine, idle_since));
+		if (run_round(worker)) {
+			engine->idle_since = driver_now();
+		} else if (worker == engine->workers[0]) {
+			driver_wait(&engine->idle, end_of_nap(engine));
+		} else {
+			driver_wait(&engine->spare, NO_DEADLINE);
+		}
 	}
 }
 
-static void start(struct engine *engine)
+static void start_worker(struct engine *engine)
 {
-	engine->started = true;
+	struct worker *worker = heap_alloc(sizeof(*worker));
 
-	int err = thread_start(run, engine);
+	worker->engine = engine;
+	worker->tlb.next = engine->mm->tlbs;
+	engine->mm->tlbs = &worker->tlb;
+	engine->workers[engine->worker_count++] = worker;
 
-	if (err)
+	int err = thread_start(run, worker);
+
+	if (err && worker == engine->workers[0]) {
 		driver_report("queues will not run: no thread: error %d", -err);
-	engine->started = !err;
+		engine->worker_count = 0;
+	}
 }
 
-struct engine *engine_create(void)
+/* The host's own count, and not the simulated machine's. A seed's order needs a single thread. */
+static unsigned int worker_limit(void)
 {
-	return heap_alloc(sizeof(struct engine));
+	cpu_set_t cpus = { 0 };
+
+	if (settings.seeded)
+		return 1;
+	if (settings.threads)
+		return MIN(settings.threads, MAX_WORKERS);
+	if (KERNEL(sched_getaffinity, 0, sizeof(cpus), &cpus) < 0)
+		return MAX_WORKERS; /* there are too many for the set */
+	return MIN(CPU_COUNT(&cpus), MAX_WORKERS);
+}
+
+struct engine *engine_create(struct mm *mm)
+{
+	struct engine *engine = heap_alloc(sizeof(*engine));
+
+	engine->mm = mm;
+	return engine;
 }
 
 void engine_attach(struct engine *engine, struct hw_queue *queue)
@@ -133,33 +208,43 @@ void engine_attach(struct engine *engine, struct hw_queue *queue)
 		driver_wake(&engine->idle);
 	if (id >= engine->ring_limit)
 		engine->ring_limit = id + 1;
-	if (!engine->started)
-		start(engine);
+	if (!engine->worker_count) {
+		isa_use_vectors(ISA_AVX512);
+		engine->worker_limit = worker_limit();
+		engine->idle_since = driver_now();
+		start_worker(engine);
+	}
 }
 
-static void drop_ring(struct engine *engine, uint32_t id)
+void engine_preempt(struct engine *engine, const struct hw_queue *queue)
 {
-	if (engine->rings[id]) {
-		isa_dispatch_destroy(engine->rings[id]->dispatch);
-		isa_runner_destroy(engine->rings[id]->runner);
+	for (unsigned int i = 0; i < engine->worker_count; i++) {
+		struct worker *worker = engine->workers[i];
+
+		if (worker->ring && worker->ring->queue == queue)
+			tlb_revoke(&worker->tlb);
 	}
-	heap_free(engine->rings[id]);
-	engine->rings[id] = NULL;
-	while (engine->ring_limit && !engine->rings[engine->ring_limit - 1])
-		engine->ring_limit--;
 }
 
 void engine_detach(struct engine *engine, struct hw_queue *queue)
 {
 	uint32_t id = queue->state.args.queue_id;
-	const struct ring *ring = engine->rings[id];
+	struct ring *ring = engine->rings[id];
 
+	if (!ring)
+		return;
 	/* An engine in the middle of a packet cannot be preempted: the driver has to reset it. */
-	if (ring && ring->starved && !ring_has_stopped(ring)) {
+	if (ring->starved && !ring_has_stopped(ring)) {
 		driver_report("queue %u was destroyed waiting for the rest of a packet", id);
 		queue->ops->hang(queue);
 	}
-	drop_ring(engine, id);
+	engine_preempt(engine, queue);
+	ring->queue = NULL;
+	if (!ring->threads)
+		ring_free(ring);
+	engine->rings[id] = NULL;
+	while (engine->ring_limit && !engine->rings[engine->ring_limit - 1])
+		engine->ring_limit--;
 }
 
 void engine_wave_state(const struct engine *engine, const struct hw_queue *queue,

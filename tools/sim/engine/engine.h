@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The hardware behind queues: one thread that watches doorbells and runs packets. Needs the lock.
- */
+/* The hardware behind queues: threads that watch doorbells and run packets. Needs the lock. */
 #pragma once
 
 #include "engine/queue.h"
@@ -8,10 +7,13 @@
 #define MAX_QUEUES 1024
 
 /* The engines of one process. They are never freed. */
-struct engine *engine_create(void);
+struct engine *engine_create(struct mm *mm);
 
 /* It may drop the lock, once the queue is attached. */
 void engine_attach(struct engine *engine, struct hw_queue *queue);
+
+/* Stops the queue's waves, until the lock is next dropped. */
+void engine_preempt(struct engine *engine, const struct hw_queue *queue);
 
 /* Abandons whatever the queue was doing. */
 void engine_detach(struct engine *engine, struct hw_queue *queue);

@@ -172,17 +172,16 @@ static enum step set_sh_reg(struct ring *ring, struct packet *packet)
 
 static enum step dispatch_direct(struct ring *ring, struct packet *packet)
 {
-	const struct isa_env *env;
+	struct isa_env env;
 	struct isa_report report;
 
 	if (ring->in_kernel)
 		return dispatch_run(ring);
-	env = dispatch_env(ring);
-	if (!env)
+	if (!dispatch_prepare(ring, &env))
 		return STEP_BLOCKED;
-	return dispatch_outcome(
+	return dispatch_begin(
 		ring,
-		isa_start_pm4(ring->dispatch, env, ring->registers, packet->word + 1, &report),
+		isa_start_pm4(ring->dispatch, &env, ring->registers, packet->word + 1, &report),
 		&report);
 }
 

@@ -19,7 +19,7 @@ void ring_fault(struct ring *ring, uint64_t address, unsigned int access)
 {
 	struct hw_queue *queue = ring->queue;
 	struct vm_span span;
-	enum vm_fault kind = vm_translate(queue->vm, address, access, &span);
+	enum vm_fault kind = vm_translate(queue->vm, address, 1, access, &span);
 	struct kfd_hsa_memory_exception_data fault = {
 		.failure.NotPresent = kind != VM_READ_ONLY && kind != VM_NO_EXECUTE,
 		.failure.ReadOnly = kind == VM_READ_ONLY,
@@ -44,12 +44,15 @@ enum step ring_fail(struct ring *ring, unsigned int exception, const char *forma
 {
 	struct hw_queue *queue = ring->queue;
 	uint32_t id = queue->state.args.queue_id;
+	char reason[LONGEST_REASON];
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(queue->state.failure, sizeof(queue->state.failure), format, arguments);
+	vsnprintf(reason, sizeof(reason), format, arguments);
 	va_end(arguments);
-	driver_report("queue %u on node %u: %s", id, queue->gpu->node, queue->state.failure);
+	driver_report("queue %u on node %u: %s", id, queue->gpu->node, reason);
+	snprintf(queue->state.failure, sizeof(queue->state.failure), "%.*s",
+		 (int)sizeof(queue->state.failure) - 1, reason);
 
 	if (queue_type_is_compute(queue->state.args.queue_type) &&
 	    queue->ops->exception(queue, KFD_EC_MASK(exception)))
@@ -63,29 +66,16 @@ enum step ring_fail(struct ring *ring, unsigned int exception, const char *forma
 
 /* Memory */
 
-/* Translating a page of the program's own memory takes a system call, so a few are remembered. */
-static const struct vm_span *translate(struct ring *ring, uint64_t address, unsigned int access)
-{
-	struct vm_span *span;
-
-	for (span = ring->recent; span < ring->recent + RECENT_SPANS; span++)
-		if (address - span->address < span->size && (span->access & access) == access)
-			return span;
-	span = &ring->recent[ring->translations++ % RECENT_SPANS];
-	if (vm_translate(ring->queue->vm, address, access, span) == VM_OK)
-		return span;
-	span->size = 0;
-	ring_fault(ring, address, access);
-	return NULL;
-}
-
 /* The bytes at @address. Cuts @size down to those that are contiguous. */
 static void *reach(struct ring *ring, uint64_t address, unsigned int access, uint64_t *size)
 {
-	const struct vm_span *span = translate(ring, address, access);
+	const struct vm_span *span =
+		vm_reach(ring->queue->vm, &ring->worker->tlb, address, *size, access);
 
-	if (!span)
+	if (!span) {
+		ring_fault(ring, address, access);
 		return NULL;
+	}
 	*size = smaller(*size, span->address + span->size - address);
 	return span->host + (address - span->address);
 }

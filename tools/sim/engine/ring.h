@@ -36,17 +36,24 @@ struct packet {
 };
 
 #define MAX_INDIRECT_DEPTH 2
-#define RECENT_SPANS	   4
+
+/* One of the engines' threads. */
+struct worker {
+	struct tlb tlb;
+	struct isa_runner *runner;
+	struct engine *engine;
+	struct ring *ring;   /* whose time slice it is in */
+	const struct vm *vm; /* of that ring's queue, which may be destroyed meanwhile */
+};
 
 struct ring {
-	struct hw_queue *queue;
-	uint64_t doorbell;  /* as last seen */
-	struct stream main; /* AQL counts packets here, not dwords */
-	bool awake;	    /* it has not run dry since it was rung */
-	bool starved;	    /* the doorbell's position is in the middle of a packet */
-	uint64_t progress;  /* within the current packet; each kind counts in its own way */
-	struct vm_span recent[RECENT_SPANS]; /* good for one time slice */
-	unsigned int translations;
+	struct hw_queue *queue; /* NULL if it was destroyed while threads ran its kernel */
+	struct worker *worker;	/* that holds the lock */
+	uint64_t doorbell;	/* as last seen */
+	struct stream main;	/* AQL counts packets here, not dwords */
+	bool awake;		/* it has not run dry since it was rung */
+	bool starved;		/* the doorbell's position is in the middle of a packet */
+	uint64_t progress;	/* within the current packet; each kind counts in its own way */
 
 	/* PM4 */
 	struct stream indirect[MAX_INDIRECT_DEPTH];
@@ -63,12 +70,12 @@ struct ring {
 	} scratch;
 
 	/* Shaders */
-	struct isa_env env;
+	enum isa_target target;
 	struct isa_gws gws;
 	struct isa_dispatch *dispatch;
-	struct isa_runner *runner;
 	bool in_kernel;
-	uint32_t cu_count;
+	bool kernel_is_done;
+	unsigned int threads; /* that run the kernel, without the lock */
 };
 
 static inline bool ring_has_stopped(const struct ring *ring)
@@ -96,6 +103,8 @@ static inline void ring_interrupt(const struct ring *ring, uint32_t event_id)
 
 /* A VM fault, which stops all the process's queues on that GPU. */
 void ring_fault(struct ring *ring, uint64_t address, unsigned int access);
+
+#define LONGEST_REASON 400
 
 /* Stops the ring with @exception, an EC_QUEUE_* code, and prints the reason. */
 __attribute__((format(printf, 3, 4))) enum step ring_fail(struct ring *ring, unsigned int exception,
@@ -160,12 +169,18 @@ bool aql_report(struct ring *ring, unsigned int exception);
 
 /* dispatch.c */
 
-/* The surroundings for a new dispatch. Fails the ring if this GPU's shaders are not modelled. */
-const struct isa_env *dispatch_env(struct ring *ring);
+/* Readies ring->dispatch for a kernel. Fails the ring if this GPU's shaders are not modelled. */
+bool dispatch_prepare(struct ring *ring, struct isa_env *env);
 
-/* Turns what the interpreter said into a step, failing the ring if need be. */
-enum step dispatch_outcome(struct ring *ring, enum isa_status status,
-			   const struct isa_report *report);
+/* Takes what starting a kernel gave. Runs its first time slice, or fails the ring. */
+enum step dispatch_begin(struct ring *ring, enum isa_status status,
+			 const struct isa_report *report);
 
-/* Runs ring->dispatch for one time slice, and finishes it when done. */
+/*
+ * Runs a time slice of the kernel, without the lock. Other threads may do the same, and only the
+ * last to come back gets STEP_DONE. After any other result, ring->queue may be NULL.
+ */
 enum step dispatch_run(struct ring *ring);
+
+/* How many threads the ring's kernel has work for. */
+unsigned int dispatch_threads(const struct ring *ring);

@@ -56,7 +56,7 @@ static int kfd_ioctl(struct file *file, unsigned long request, uint64_t argument
 	}
 	/* The shared records must exist before a fork, and ours before a debugger looks for it. */
 	debuggee_of(process);
-	arena_trim_views(&process->mm->arena);
+	arena_trim_views(&process->mm->arena, process->mm->tlbs);
 	engine_nudge(process->engine);
 
 	int err = ioctl_copy_begin(&copy, handler->request, request, argument);
@@ -118,7 +118,7 @@ struct kfd_process *kfd_process_create(struct kfd *kfd, struct mm *mm)
 	process->kfd = kfd;
 	process->mm = mm;
 	process->events = heap_alloc(sizeof(*process->events));
-	process->engine = engine_create();
+	process->engine = engine_create(process->mm);
 	for (size_t i = 0; i < ARRAY_SIZE(groups); i++)
 		for (const struct kfd_ioctl *handler = groups[i]; handler->run; handler++)
 			process->ioctls[_IOC_NR(handler->request)] = handler;

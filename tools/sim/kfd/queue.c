@@ -192,6 +192,7 @@ static int update_queue(struct kfd_process *process, void *data)
 	err = queue_pin_new_ring(&queue->pins, args->ring_base_address, args->ring_size);
 	if (err)
 		return err;
+	engine_preempt(process->engine, &queue->hw);
 	queue->hw.state.args.ring_base_address = args->ring_base_address;
 	queue->hw.state.args.ring_size = args->ring_size;
 	queue->hw.state.args.queue_percentage = args->queue_percentage;

@@ -137,6 +137,7 @@ static int set_attributes(struct kfd_process *process, const struct kfd_ioctl_sv
 	if (!can_stay_resident(process, args->start_addr, end))
 		return -ENOMEM;
 	svm_check_acquired(svm);
+	tlb_flush(process->mm->tlbs, TLB_GPU, args->start_addr, args->size);
 	for (uint64_t at = args->start_addr; at < end;) {
 		struct svm_range *piece = svm_piece_at(svm, at, end);
 

@@ -106,6 +106,10 @@ static int64_t map_aligned(const struct mmap_request *request, int fd)
 int64_t mm_map(struct mm *mm, const struct mmap_request *request, int fd)
 {
 	bool placed = request->flags & (MAP_FIXED | MAP_FIXED_NOREPLACE);
+
+	if (request->flags & MAP_FIXED)
+		tlb_flush(mm->tlbs, TLB_HOST, request->address, request->size);
+
 	int64_t address = placed || settings.page_size == host.page_size ? map_pages(request, fd)
 									 : map_aligned(request, fd);
 
@@ -168,6 +172,9 @@ int64_t mm_remap(struct mm *mm, uint64_t address, uint64_t size, uint64_t new_si
 		driver_report("mremap of device memory is modelled only to move a whole mapping");
 		return -EINVAL;
 	}
+	tlb_flush(mm->tlbs, TLB_HOST, address, size);
+	if (flags & MREMAP_FIXED)
+		tlb_flush(mm->tlbs, TLB_HOST, target, new_size);
 
 	int64_t moved = KERNEL(mremap, address, size, new_size, flags, target);
 	uint64_t kept = (uint64_t)moved == address ? new_size : 0;
@@ -186,12 +193,15 @@ int64_t mm_remap(struct mm *mm, uint64_t address, uint64_t size, uint64_t new_si
 
 int mm_protect(struct mm *mm, uint64_t address, uint64_t size, int prot)
 {
+	tlb_flush(mm->tlbs, TLB_HOST, address, size);
 	return KERNEL(mprotect, address, size, prot);
 }
 
 /* A reservation takes the place of the pages, unless there are no engines to keep out. */
 int mm_unmap(struct mm *mm, uint64_t address, uint64_t size)
 {
+	tlb_flush(mm->tlbs, TLB_HOST, address, size);
+
 	bool is_safe = settings.bookkeeping_only ||
 		       KERNEL(mmap, address, size, PROT_NONE, RESERVATION | MAP_FIXED, -1, 0) >= 0;
 	int result = is_safe ? 1 : KERNEL(munmap, address, size);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * A process's memory: the pages of its buffers, its SVM ranges, and what it has mapped for the CPU.
- * All zeros is empty. Everything in this layer needs the lock, which the engines hold too, so no
- * page goes away while a GPU is using it. Functions that map return an address or -errno.
+ * All zeros is empty. Everything in this layer needs the lock, and flushes the engines'
+ * translations before a page goes away. Functions that map return an address or -errno.
  */
 #pragma once
 
@@ -25,6 +25,7 @@ struct mm {
 	struct range_tree device_mappings; /* each keeps its pages alive */
 	struct id_table mmap_slots;
 	size_t gem_handles;
+	struct tlb *tlbs; /* of the engines' threads */
 
 	/* Hears that the program has unmapped or replaced these addresses. */
 	void (*on_unmap)(void *listener, uint64_t address, uint64_t size);

@@ -187,10 +187,11 @@ void *storage_host(struct storage *storage)
 	return storage_view(storage);
 }
 
-void arena_trim_views(struct arena *arena)
+void arena_trim_views(struct arena *arena, struct tlb *tlbs)
 {
 	if (id_count(&arena->views) < MAX_VIEWS)
 		return;
+	tlb_flush(tlbs, TLB_GPU, 0, UINT64_MAX);
 	for (uint32_t id = 0; id < arena->views.end; id++) {
 		struct storage *storage = arena->views.items[id];
 

@@ -4,6 +4,7 @@
 
 #include "base/id_table.h"
 #include "mm/holder.h"
+#include "mm/tlb.h"
 
 /* The file that holds all of a process's buffers, and the part of it in use. */
 #define ARENA_NAME  "hsakmt-sim"
@@ -72,7 +73,7 @@ void *storage_host(struct storage *storage);
 void *storage_view(struct storage *storage);
 
 /* Drops views if there are many: they count against vm.max_map_count, which is the program's. */
-void arena_trim_views(struct arena *arena);
+void arena_trim_views(struct arena *arena, struct tlb *tlbs);
 
 void storage_read_notes(const struct storage *storage, struct storage_notes *notes);
 int storage_write_notes(const struct storage *storage, const struct storage_notes *notes);

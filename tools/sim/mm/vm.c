@@ -17,8 +17,16 @@ int vm_insert(struct vm *vm, struct mapping *mapping)
 	return 0;
 }
 
+/* An APU that shares the CPU's tables reaches its own through a window above them. */
+static uint64_t window_base(const struct gpu *gpu)
+{
+	return gpu->apertures.gpuvm_base > gpu->vm_size ? gpu->apertures.gpuvm_base : 0;
+}
+
 void vm_remove(struct vm *vm, struct mapping *mapping)
 {
+	tlb_flush(vm->mm->tlbs, TLB_GPU, window_base(vm->gpu) + mapping->range.start,
+		  mapping->range.end - mapping->range.start);
 	range_remove(&vm->mappings, &mapping->range);
 }
 
@@ -40,9 +48,9 @@ static enum vm_fault check_access(unsigned int allowed, unsigned int wanted)
 	return missing ? VM_NO_EXECUTE : VM_OK;
 }
 
-/* Narrows @span to the page around @address, which the program has at @cpu_address. */
-static enum vm_fault user_page(uint64_t address, uint64_t cpu_address, unsigned int access,
-			       struct vm_span *span)
+/* Narrows @span to the pages from @address on, which the program has at @cpu_address. */
+static enum vm_fault user_pages(uint64_t address, uint64_t cpu_address, uint64_t size,
+				unsigned int access, struct vm_span *span)
 {
 	if (!(access & span->access & VM_WRITE) || !user_can_write(cpu_address)) {
 		span->access &= ~VM_WRITE;
@@ -50,23 +58,26 @@ static enum vm_fault user_page(uint64_t address, uint64_t cpu_address, unsigned 
 			return VM_NOT_PRESENT;
 	}
 	span->address = address - address % GPU_PAGE_SIZE;
-	span->size = GPU_PAGE_SIZE;
+	span->size = round_up(address % GPU_PAGE_SIZE + size, GPU_PAGE_SIZE);
 	span->host = (uint8_t *)(cpu_address - address % GPU_PAGE_SIZE);
+	if (span->size > GPU_PAGE_SIZE &&
+	    !user_can_use_all((uintptr_t)span->host, span->size, span->access & VM_WRITE))
+		span->size = GPU_PAGE_SIZE;
 	return check_access(span->access, access);
 }
 
-/* An APU that shares the CPU's tables reaches its own through a window above them. */
 static uint64_t window_of(const struct gpu *gpu, uint64_t address)
 {
-	uint64_t base = gpu->apertures.gpuvm_base;
-
-	return base > gpu->vm_size && address >= base && address <= gpu->apertures.gpuvm_limit
-		       ? base
+	return address >= window_base(gpu) && address <= gpu->apertures.gpuvm_limit
+		       ? window_base(gpu)
 		       : 0;
 }
 
-/* What the GPU may do where it has no mapping, if the CPU's own protection allows it too. */
-static unsigned int unmapped_access(const struct vm *vm, uint64_t address)
+/*
+ * What the GPU may do where it has no mapping, if the CPU's own protection allows it too. Cuts
+ * @size down to where that is known to hold.
+ */
+static unsigned int unmapped_access(const struct vm *vm, uint64_t address, uint64_t *size)
 {
 	if (vm->gpu->shares_cpu_tables)
 		return VM_READ | VM_WRITE | VM_EXECUTE;
@@ -79,6 +90,7 @@ static unsigned int unmapped_access(const struct vm *vm, uint64_t address)
 	bool preferred = attributes.preferred == vm->gpu->id ||
 			 attributes.preferred == KFD_IOCTL_SVM_LOCATION_SYSMEM;
 
+	*size = range ? MIN(*size, range->range.end - address) : 1;
 	if (!(allowed || (svm->xnack && preferred)) ||
 	    (!range && mm_maps_device(vm->mm, address, 1)))
 		return 0;
@@ -88,22 +100,23 @@ static unsigned int unmapped_access(const struct vm *vm, uint64_t address)
 	       (attributes.flags & SVM_FLAG(GPU_EXEC) ? VM_EXECUTE : 0);
 }
 
-enum vm_fault vm_translate(const struct vm *vm, uint64_t address, unsigned int access,
-			   struct vm_span *span)
+enum vm_fault vm_translate(const struct vm *vm, uint64_t address, uint64_t size,
+			   unsigned int access, struct vm_span *span)
 {
 	uint64_t window = window_of(vm->gpu, address);
 	const struct mapping *mapping = vm_lookup(vm, address - window);
 
 	if (!mapping) {
-		span->access = unmapped_access(vm, address);
-		return span->access ? user_page(address, address, access, span) : VM_NOT_PRESENT;
+		span->access = unmapped_access(vm, address, &size);
+		return span->access ? user_pages(address, address, size, access, span)
+				    : VM_NOT_PRESENT;
 	}
 
 	span->address = window + mapping->range.start;
 	span->access = mapping->access;
 	if (!mapping->storage)
-		return user_page(address, mapping->offset + (address - span->address), access,
-				 span);
+		return user_pages(address, mapping->offset + (address - span->address),
+				  MIN(size, window + mapping->range.end - address), access, span);
 
 	uint8_t *host = storage_view(mapping->storage);
 
@@ -116,12 +129,24 @@ enum vm_fault vm_translate(const struct vm *vm, uint64_t address, unsigned int a
 	return check_access(span->access, access);
 }
 
+const struct vm_span *vm_reach(const struct vm *vm, struct tlb *tlb, uint64_t address,
+			       uint64_t size, unsigned int access)
+{
+	const struct vm_span *known = tlb_find(tlb, vm, address, access);
+	struct vm_span span;
+
+	if (known || vm_translate(vm, address, size, access, &span) != VM_OK)
+		return known;
+	tlb_add(tlb, vm, &span);
+	return &tlb->entries[tlb->count - 1].span;
+}
+
 enum vm_fault vm_transfer(const struct vm *vm, uint64_t address, void *data, size_t size,
 			  enum vm_access access)
 {
 	for (uint8_t *at = data, *end = at + size; at < end;) {
 		struct vm_span span;
-		enum vm_fault fault = vm_translate(vm, address, access, &span);
+		enum vm_fault fault = vm_translate(vm, address, end - at, access, &span);
 
 		if (fault)
 			return fault;

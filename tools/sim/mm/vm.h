@@ -42,21 +42,17 @@ enum vm_fault {
 	VM_NO_EXECUTE,
 };
 
-/* GPU addresses [address, address + size) are the bytes at @host, and allow @access. */
-struct vm_span {
-	uint64_t address;
-	uint64_t size;
-	uint8_t *host;
-	unsigned int access;
-};
-
 /*
- * Finds the span around @address, which allows at least @access: a whole buffer, or one page of
- * the program's own memory (userptr or SVM), probed just now. A span may be cached until the lock
- * is next dropped, which driver_yield() and driver_wait() also do.
+ * Finds the span around @address, which allows at least @access: a whole buffer, or pages of the
+ * program's own memory (userptr or SVM) that are probed just now, up to @size bytes on. The span
+ * holds until the lock is next dropped, unless it is in a TLB.
  */
-enum vm_fault vm_translate(const struct vm *vm, uint64_t address, unsigned int access,
-			   struct vm_span *span);
+enum vm_fault vm_translate(const struct vm *vm, uint64_t address, uint64_t size,
+			   unsigned int access, struct vm_span *span);
+
+/* The same by way of @tlb. Returns NULL for a fault. */
+const struct vm_span *vm_reach(const struct vm *vm, struct tlb *tlb, uint64_t address,
+			       uint64_t size, unsigned int access);
 
 /* Copies across spans, in the direction that @access names. */
 enum vm_fault vm_transfer(const struct vm *vm, uint64_t address, void *data, size_t size,
