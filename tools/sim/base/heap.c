@@ -12,8 +12,8 @@
 #define ASAN_UNPOISON_MEMORY_REGION(address, size)
 #endif
 
-#define LARGEST_SMALL (256UL << 10)
-#define CLASSES	      96
+#define LARGEST_SMALL (32UL << 10)
+#define CLASSES	      72
 #define CHUNK_SIZE    (1UL << 20)
 
 struct block {

@@ -85,19 +85,14 @@ EXPORT(sim_ioctl, ioctl);
 static int begin_read(struct call *call, int fd, size_t size)
 {
 	int err = call_begin(call, SIM_READ, SIM_ANY);
+	const struct file *file = descriptor_find(fd);
 
 	if (call->record) {
 		call->record->fd = fd;
 		call->record->size = size;
 	}
-	if (err || !descriptor_find(fd))
+	if (err || !file)
 		return err;
-
-	ENTER(process);
-	const struct file *file = descriptor_find(fd);
-
-	if (!file)
-		return 0;
 	return file_is_device(file) ? -EINVAL : -file->read_error;
 }
 

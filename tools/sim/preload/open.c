@@ -244,15 +244,12 @@ EXPORT(sim_closedir, closedir);
 static int begin_dup(struct call *call, int fd, int target)
 {
 	int err = call_begin(call, SIM_DUP, SIM_ANY);
+	const struct file *file = descriptor_find(target);
 
 	if (call->record)
 		call->record->fd = fd;
-	if (err || !descriptor_find(target))
+	if (err)
 		return err;
-
-	ENTER(process);
-	const struct file *file = descriptor_find(target);
-
 	return file && file->owner == FILE_HIDDEN ? -EBUSY : 0;
 }
 

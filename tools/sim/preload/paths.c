@@ -6,15 +6,6 @@
 #include "control/denials.h"
 #include "preload/export.h"
 
-static void resolve_relative(struct path *path, int directory, const char *name)
-{
-	ENTER(process);
-	const struct file *file = descriptor_find(directory);
-
-	if (file && file->owner == FILE_OF_PROGRAM)
-		path->in_machine = path_normalise(path->normal, file->path, name);
-}
-
 const char *path_resolve(struct path *path, int directory, const char *name)
 {
 	path->host = name;
@@ -24,8 +15,10 @@ const char *path_resolve(struct path *path, int directory, const char *name)
 		return name;
 
 	if (name[0] != '/') {
-		if (descriptor_find(directory))
-			resolve_relative(path, directory, name);
+		const struct file *file = descriptor_find(directory);
+
+		if (file && file->owner == FILE_OF_PROGRAM)
+			path->in_machine = path_normalise(path->normal, file->path, name);
 	} else if (path_normalise(path->normal, "", name) && path_is_simulated(path->normal) &&
 		   strlen(simulator.root) + strlen(name) < PATH_MAX) {
 		stpcpy(stpcpy(path->buffer, simulator.root), name);
@@ -52,14 +45,12 @@ static void show_as_device(struct stat *status, dev_t device)
 static int sim_fstat(int fd, struct stat *status)
 {
 	bool ours = intercepting();
+	const struct file *file = descriptor_find(fd);
 
 	if (host.fstat(fd, status))
 		return -1;
-	if (ours && descriptor_find(fd)) {
-		ENTER(process);
-
-		if (descriptor_find(fd))
-			show_as_device(status, descriptor_find(fd)->device);
+	if (ours && file) {
+		show_as_device(status, file->device);
 	} else if (ours && S_ISREG(status->st_mode) && !status->st_nlink && dmabuf_size(fd)) {
 		/* Programs tell dma-bufs apart by their inodes. */
 		status->st_size = dmabuf_size(fd);
