@@ -253,7 +253,7 @@ CALL(AisReadWriteFile,
 
 #define SEMAPHORE ((HSA_EXTERNAL_SEMAPHORE_HANDLE){ ANY(1) })
 
-CALL(SetSigbusDelay, (GPU, ANY(0)), GONE);
+CALL(SetSigbusDelay, (GPU, ANY(0)));
 CALL(SetPersistingCacheSize, (GPU, ANY(0)), GONE);
 CALL(ImportExternalSemaphore, (GPU, OUT, KIND(0), OUT), GONE);
 CALL(DestroyExternalSemaphore, (SEMAPHORE), GONE);

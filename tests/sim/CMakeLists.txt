@@ -7,6 +7,9 @@ foreach(source ${suites})
 	add_test(NAME sim-${name} COMMAND sim-${name})
 endforeach()
 
+add_test(NAME sim-layers COMMAND ${PROJECT_SOURCE_DIR}/tests/layers/check
+	${PROJECT_SOURCE_DIR}/tools/sim preload control kfd,drm,virtio engine isa mm machine base .)
+
 file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(part ${parts})
 	get_filename_component(part ${part} DIRECTORY)

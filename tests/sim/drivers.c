@@ -6,7 +6,10 @@
 #include <sys/syscall.h>
 #include <xf86drm.h>
 
+#include "control_debug.h"
+#include "machine.h"
 #include "support/raw_queue.h"
+#include "tree.h"
 
 static const struct {
 	const char *name;
@@ -129,7 +132,7 @@ START_TEST(the_render_node_lists_its_blocks)
 	ck_assert_int_eq(count_blocks(AMDGPU_HW_IP_GFX), 1);
 	ck_assert_int_eq(count_blocks(AMDGPU_HW_IP_DMA), 2);
 	assert_error(count_blocks(AMDGPU_HW_IP_VCN_DEC), EINVAL);
-	for (unsigned int command = 0x1a; command <= 0x1b; command++)
+	for (unsigned int command = 0x1a; command <= 0x1c; command++)
 		assert_error(
 			raw_ioctl(raw.render_nodes[0], DRM_IO(DRM_COMMAND_BASE + command), NULL),
 			EINVAL);
@@ -213,6 +216,72 @@ START_TEST(amds_driver_moves_files_to_vram_and_back)
 }
 END_TEST
 
+START_TEST(amds_driver_delays_sigbus)
+{
+	uint32_t option[] = { 0, 250 };
+
+	raw_start("gfx90a", "dkms");
+	assert_done(drmCommandWriteRead(raw.render_nodes[0], 0x1a, option, sizeof(option)));
+	ck_assert_uint_eq(sim_sigbus_delay(raw.gpu_ids[0]), 250);
+}
+END_TEST
+
+START_TEST(amds_driver_names_buffers_on_a_fabric)
+{
+	struct tree tree = { .root = use_machine("gfx90a", "dkms") };
+	union drm_amdgpu_gem_create create = { .in = { PAGE, .domains = AMDGPU_GEM_DOMAIN_GTT } };
+	uint32_t handle, export[6] = { 0 }, import[6] = { 1 };
+
+	raw_open(NULL, NULL);
+
+	int node = raw.render_nodes[0];
+
+	assert_done(raw_ioctl(node, DRM_IOCTL_AMDGPU_GEM_CREATE, &create));
+	export[2] = create.out.handle;
+	assert_error(drmCommandWriteRead(node, 0x1b, export, sizeof(export)), EINVAL);
+	tree_mkdir(&tree, "sys/class/drm/renderD128/device/ualink");
+	assert_error(drmCommandWriteRead(node, 0x1b, import, sizeof(import)), EINVAL);
+	assert_done(drmCommandWriteRead(node, 0x1b, export, sizeof(export)));
+	memcpy(import + 2, export, 16);
+	assert_done(drmCommandWriteRead(node, 0x1b, import, sizeof(import)));
+	assert_done(drmPrimeFDToHandle(node, import[0], &handle));
+	ck_assert_uint_eq(handle, create.out.handle);
+}
+END_TEST
+
+START_TEST(gfx1250_has_wider_apertures_and_more_waves)
+{
+	struct kfd_ioctl_get_process_apertures_args args;
+	HsaNodeProperties props;
+	struct sim_queue_sizes sizes;
+
+	start("gfx1250", "1.23");
+	assert_ok(hsaKmtGetNodeProperties(gpu_node(0), &props));
+	raw_open(NULL, NULL);
+	assert_done(KFD(GET_PROCESS_APERTURES, &args));
+	ck_assert_uint_eq(args.process_apertures->gpuvm_limit, (1ULL << 56) - 1);
+	ck_assert_uint_eq(args.process_apertures->scratch_limit, (1ULL << 60) + (1ULL << 57) - 1);
+	ck_assert(sim_queue_sizes(raw.gpu_ids[0], &sizes));
+	ck_assert_uint_eq(sizes.debug_area * props.NumXcc,
+			  props.NumFComputeCores / props.NumSIMDPerCU * 64 * 32);
+}
+END_TEST
+
+START_TEST(an_apu_may_use_the_gtt_that_it_shows)
+{
+	struct tree tree = { .root = use_machine("gfx1151", drivers[_i].name) };
+
+	tree_write(&tree, MACHINE_TOPOLOGY "/nodes/0/mem_banks/0/properties", "size_in_bytes %lu\n",
+		   125 * GIB);
+	tree_write(&tree, MACHINE_TOPOLOGY "/nodes/1/mem_banks/0/properties",
+		   "heap_type 1\nsize_in_bytes %lu\n", 110 * GIB);
+	raw_start(NULL, NULL);
+	assert_done(raw_try_alloc(0, GPU_ADDRESS, 72 * GIB, MEMORY(VRAM)));
+	assert_error(raw_try_alloc(0, 0, 39 * GIB, MEMORY(GTT)), ENOMEM);
+	assert_done(raw_try_alloc(0, 0, 38 * GIB, MEMORY(GTT)));
+}
+END_TEST
+
 static void assert_policy(int mode, uint64_t nodes)
 {
 	uint64_t found_nodes;
@@ -257,6 +326,10 @@ Suite *test_suite(void)
 	add_table_test(tcase, an_address_change_marks_a_timeline, drivers);
 	tcase_add_test(tcase, libdrm_finds_the_pci_identity);
 	tcase_add_test(tcase, amds_driver_moves_files_to_vram_and_back);
+	tcase_add_test(tcase, amds_driver_delays_sigbus);
+	tcase_add_test(tcase, amds_driver_names_buffers_on_a_fabric);
+	tcase_add_test(tcase, gfx1250_has_wider_apertures_and_more_waves);
+	add_table_test(tcase, an_apu_may_use_the_gtt_that_it_shows, drivers);
 	tcase_add_test(tcase, a_profiler_locks_counters_once);
 	tcase_add_test(tcase, userptrs_can_be_refused);
 	tcase_add_test(tcase, harm_to_the_kernel_is_counted);

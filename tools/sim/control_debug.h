@@ -29,6 +29,9 @@ size_t sim_legacy_debug_content(void *content, size_t room);
 /* Makes the dkms driver answer the version query of ioctl 0x82, as it did before ROCm 5.7. */
 void sim_set_old_debugger_version(uint32_t major, uint32_t minor);
 
+/* The delay of SIGBUS that was set on this GPU's acquired render node, or 0. */
+uint32_t sim_sigbus_delay(uint32_t gpu_id);
+
 struct sim_sampler {
 	uint32_t gpu_id;
 	uint32_t method;

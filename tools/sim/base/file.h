@@ -57,7 +57,7 @@ struct file {
 
 extern struct file *_Atomic descriptors[MAX_DESCRIPTORS];
 
-/* Without the lock, the result can only be compared with NULL. */
+/* Needs no lock to see what the file is, since that lasts until the descriptor is closed. */
 static inline struct file *descriptor_find(int fd)
 {
 	return (unsigned int)fd < MAX_DESCRIPTORS ? descriptors[fd] : NULL;

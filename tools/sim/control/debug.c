@@ -53,6 +53,14 @@ void sim_set_old_debugger_version(uint32_t major, uint32_t minor)
 	simulator.kfd.old_debugger_version[1] = minor;
 }
 
+uint32_t sim_sigbus_delay(uint32_t gpu_id)
+{
+	ENTER(process);
+	const struct device *device = device_find(process->kfd, gpu_id);
+
+	return device && device->vm ? device->vm->sigbus_delay : 0;
+}
+
 bool sim_find_sampler(uint32_t trace_id, struct sim_sampler *state)
 {
 	ENTER(process);

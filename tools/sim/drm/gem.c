@@ -79,6 +79,13 @@ static void remove_handle(struct drm_file *file, struct gem_handle *handle)
 	file->vm.mm->gem_handles--;
 }
 
+struct storage *gem_storage(const struct drm_file *file, uint32_t number)
+{
+	const struct gem_handle *handle = handle_find(&file->handles, number);
+
+	return handle ? handle->slot.storage : NULL;
+}
+
 void gem_release(struct drm_file *file)
 {
 	for (uint32_t id = 0; id < file->handles.end; id++)

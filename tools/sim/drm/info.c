@@ -141,6 +141,12 @@ static int get_info(struct drm_file *file, void *data)
 		if (!count_blocks(gpu, args->query_hw_ip.type))
 			return -EINVAL;
 		return ANSWER(uint32_t, count_blocks(gpu, args->query_hw_ip.type));
+	case AMDGPU_INFO_VBIOS:
+		/* As for a GPU that has none, such as a virtual function. */
+		if (args->vbios_info.type != AMDGPU_INFO_VBIOS_INFO)
+			return args->vbios_info.type == AMDGPU_INFO_VBIOS_SIZE ? ANSWER(uint32_t, 0)
+									       : -EINVAL;
+		return ANSWER(struct drm_amdgpu_info_vbios, { .version = 0 });
 	case AMDGPU_INFO_TIMESTAMP:
 		return ANSWER(uint64_t, gpu_clock());
 	case AMDGPU_INFO_VRAM_USAGE:

@@ -8,16 +8,17 @@
 #include "base/user.h"
 #include "drm/gem.h"
 #include "drm/info.h"
+#include "drm/out_of_tree.h"
 #include "drm/submit.h"
 #include "drm/syncobj.h"
 
 /* No driver has more. */
-#define AMDGPU_COMMANDS 0x1a
+#define AMDGPU_COMMANDS 0x1c
 
 static const struct drm_ioctl *find_handler(unsigned long request)
 {
 	static const struct drm_ioctl *const tables[] = { info_ioctls, gem_ioctls, submit_ioctls,
-							  syncobj_ioctls };
+							  syncobj_ioctls, out_of_tree_ioctls };
 
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
 		for (const struct drm_ioctl *handler = tables[i]; handler->run; handler++)

@@ -7,6 +7,7 @@
 #include "base/user.h"
 #include "kfd/debug.h"
 #include "kfd/event.h"
+#include "machine/gpu_attribute.h"
 #include "machine/properties.h"
 
 #define CAPABILITY_PRECISE_MEMORY (1U << 18)
@@ -348,6 +349,13 @@ static int snapshot_queues(struct kfd_process *process, struct debuggee *target,
 	return 0;
 }
 
+static uint32_t pci_id(const struct gpu *gpu, const char *name)
+{
+	long id = gpu_attribute(gpu, name);
+
+	return MAX(id, 0);
+}
+
 static struct kfd_dbg_device_info_entry describe_device(const struct gpu *gpu)
 {
 	struct kfd_process_device_apertures apertures = gpu->apertures;
@@ -363,6 +371,9 @@ static struct kfd_dbg_device_info_entry describe_device(const struct gpu *gpu)
 		.location_id = gpu->props.location_id,
 		.vendor_id = gpu->props.vendor_id,
 		.device_id = gpu->props.device_id,
+		.revision_id = pci_id(gpu, "revision"),
+		.subsystem_vendor_id = pci_id(gpu, "subsystem_vendor"),
+		.subsystem_device_id = pci_id(gpu, "subsystem_device"),
 		.fw_version = gpu->props.fw_version,
 		.gfx_target_version = gpu->gfx_version,
 		.simd_count = gpu->props.simd_count,

@@ -34,6 +34,11 @@ struct header {
 	struct storage_notes notes;
 };
 
+struct shared_entry {
+	struct range key;
+	struct storage *storage;
+};
+
 static bool make_arena(struct arena *arena)
 {
 	struct stat status;
@@ -149,7 +154,8 @@ void storage_put(struct storage *storage)
 	if (storage->host)
 		drop_view(storage);
 	if (storage->position)
-		range_remove(&arena->shared, &storage->shared);
+		range_remove(&arena->shared, &storage->shared->key);
+	heap_free(storage->shared);
 
 	if (storage->holder) {
 		holder_mark(storage->holder, page_of(storage->position), false);
@@ -229,10 +235,12 @@ static uint64_t shared_key(uint64_t inode, uint64_t position)
 
 static void mark_shared(struct storage *storage, uint64_t inode, uint64_t position)
 {
+	uint64_t key = shared_key(inode, position);
+
 	storage->position = position;
-	storage->shared.start = shared_key(inode, position);
-	storage->shared.end = storage->shared.start + 1;
-	range_insert(&storage->arena->shared, &storage->shared);
+	storage->shared = heap_alloc(sizeof(*storage->shared));
+	*storage->shared = (struct shared_entry){ { .start = key, .end = key + 1 }, storage };
+	range_insert(&storage->arena->shared, &storage->shared->key);
 }
 
 static struct storage *find_shared(const struct arena *arena, uint64_t inode, uint64_t position)
@@ -240,7 +248,7 @@ static struct storage *find_shared(const struct arena *arena, uint64_t inode, ui
 	uint64_t key = shared_key(inode, position);
 	struct range *range = range_first(&arena->shared, key, key + 1);
 
-	return range ? container_of(range, struct storage, shared) : NULL;
+	return range ? container_of(range, struct shared_entry, key)->storage : NULL;
 }
 
 static int share(struct storage *storage)

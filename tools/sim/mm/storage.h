@@ -58,7 +58,7 @@ struct storage {
 	struct holder *holder; /* if it is imported */
 	/* Set once it is exported or imported. */
 	uint64_t position;
-	struct range shared;
+	struct shared_entry *shared;
 };
 
 /* Returns one reference, or NULL if @size is absurd. */

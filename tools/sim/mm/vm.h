@@ -10,6 +10,7 @@ struct vm {
 	const struct gpu *gpu;
 	struct range_tree mappings;
 	bool acquired; /* by this process or an ancestor */
+	uint32_t sigbus_delay;
 };
 
 enum vm_access {
