@@ -66,7 +66,7 @@ END_TEST
 START_TEST(only_signal_events_can_be_set)
 {
 	start_host(_i);
-	for (int type = HSA_EVENTTYPE_NODECHANGE; type < HSA_EVENTTYPE_MAXID; type++) {
+	for (HSA_EVENTTYPE type = HSA_EVENTTYPE_NODECHANGE; type < HSA_EVENTTYPE_MAXID; type++) {
 		HsaEventDescriptor descriptor = { .EventType = type };
 		HsaEvent *event;
 
