@@ -55,13 +55,33 @@ static HSAKMT_STATUS svm_status(int err)
 	return err == -EPERM ? HSAKMT_STATUS_NOT_SUPPORTED : status_or_error(err);
 }
 
-static HSAKMT_STATUS exchange(void *start, HSAuint64 size, unsigned int count,
-			      HSA_SVM_ATTRIBUTE *attributes, bool setting)
+static HSAKMT_STATUS convert_and_send(struct process *process, struct kfd_ioctl_svm_args *args,
+				      HSA_SVM_ATTRIBUTE *attributes)
 {
-	struct kfd_ioctl_svm_attribute converted[KFD_SVM_MAX_ATTRIBUTES];
+	const struct node_table *nodes = process->nodes;
+	bool setting = args->op == KFD_IOCTL_SVM_OP_SET_ATTR;
+	int err;
+
+	for (uint32_t i = 0; i < args->nattr; i++)
+		if (!to_driver(nodes, attributes[i], setting, &args->attrs[i]))
+			return HSAKMT_STATUS_INVALID_NODE_UNIT;
+	if (setting)
+		fmm_note_svm_range(process->fmm);
+
+	err = kfd_svm_send(args);
+	for (uint32_t i = 0; !err && !setting && i < args->nattr; i++)
+		attributes[i] = from_driver(nodes, args->attrs[i]);
+	return svm_status(err);
+}
+
+static HSAKMT_STATUS exchange(uint32_t op, void *start, HSAuint64 size, unsigned int count,
+			      HSA_SVM_ATTRIBUTE *attributes)
+{
 	struct process *process = process_get();
 	uint64_t address = (uintptr_t)start;
-	int err;
+	struct kfd_ioctl_svm_args *args;
+	union kfd_svm_room room;
+	HSAKMT_STATUS status;
 
 	if (!process)
 		return STATUS_NOT_OPEN;
@@ -71,28 +91,24 @@ static HSAKMT_STATUS exchange(void *start, HSAuint64 size, unsigned int count,
 	    address + size < address || (count && !attributes) || count > KFD_SVM_MAX_ATTRIBUTES)
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 
-	for (unsigned int i = 0; i < count; i++)
-		if (!to_driver(process->nodes, attributes[i], setting, &converted[i]))
-			return HSAKMT_STATUS_INVALID_NODE_UNIT;
-	if (setting)
-		return svm_status(kfd_svm_set(address, size, converted, count));
-
-	err = kfd_svm_get(address, size, converted, count);
-	for (unsigned int i = 0; !err && i < count; i++)
-		attributes[i] = from_driver(process->nodes, converted[i]);
-	return svm_status(err);
+	args = kfd_svm_begin(&room, op, address, size, count);
+	if (!args)
+		return HSAKMT_STATUS_NO_MEMORY;
+	status = convert_and_send(process, args, attributes);
+	kfd_svm_end(&room, args);
+	return status;
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtSVMSetAttr(void *start_addr, HSAuint64 size, unsigned int nattr,
 					 HSA_SVM_ATTRIBUTE *attrs)
 {
-	return reply(exchange(start_addr, size, nattr, attrs, true));
+	return reply(exchange(KFD_IOCTL_SVM_OP_SET_ATTR, start_addr, size, nattr, attrs));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtSVMGetAttr(void *start_addr, HSAuint64 size, unsigned int nattr,
 					 HSA_SVM_ATTRIBUTE *attrs)
 {
-	return reply(exchange(start_addr, size, nattr, attrs, false));
+	return reply(exchange(KFD_IOCTL_SVM_OP_GET_ATTR, start_addr, size, nattr, attrs));
 }
 
 static HSAKMT_STATUS exchange_xnack_mode(HSAint32 wanted, HSAint32 *in_force)

@@ -35,7 +35,7 @@ void aliases_init(struct alias_space *space, uint64_t start, uint64_t end, uint6
 	space->aperture.heap.end = start;
 	pthread_mutex_init(&space->resizing, NULL);
 	/* A first step, if it can be had. Many programs need no other. */
-	grow(space, page_size);
+	grow(space, HUGE_PAGE);
 }
 
 int aliases_hold(struct alias_space *space, struct range *range, uint64_t original, uint64_t size)

@@ -29,14 +29,12 @@ static int attach_gpu(struct fmm *fmm, const struct node *gpu)
 		.alternate_base = fmm->layout.fine->start,
 		.alternate_size = fmm->layout.fine->end - fmm->layout.fine->start,
 	};
-	int err = fmm->vm_acquired[gpu->slot] ? 0 : kfd_acquire_vm(gpu->gpu_id, gpu->drm.fd);
+	int err =
+		fmm->private_vram[gpu->slot].kind ? 0 : kfd_set_cache_policy(gpu->gpu_id, &policy);
 
-	fmm->vm_acquired[gpu->slot] = !err;
-	if (!err && !fmm->private_vram[gpu->slot].kind)
-		err = kfd_set_cache_policy(gpu->gpu_id, &policy);
 	if (err)
 		finding_report(FINDING_DRIVER_FAILED, "sudo dmesg | grep amdgpu  # shows the cause",
-			       "the driver gives node %u no address space: %s", gpu->id,
+			       "the driver refuses the cache policy of node %u: %s", gpu->id,
 			       strerror(-err));
 	return err;
 }
@@ -72,9 +70,9 @@ void fmm_adopt_habits(struct fmm *fmm, struct fmm_habits habits)
 		fmm->registers_allocations = true;
 }
 
-void fmm_forget_parent(struct fmm *fmm)
+void fmm_forget_parent(struct fmm *fmm, bool just_forked)
 {
-	layout_drop_reservation(&fmm->layout, true);
+	layout_drop_reservation(&fmm->layout, just_forked);
 }
 
 static bool span(uint64_t start, uint64_t end, uint64_t *base, uint64_t *size)

@@ -22,7 +22,7 @@ struct fmm;
 
 struct fmm *fmm_create(uint32_t gpu_slots);
 
-/* Binds each GPU's address space and, the first time, lays out the apertures. */
+/* Lays out the apertures that are missing, and gives each GPU its cache policy. */
 int fmm_attach(struct fmm *fmm, const struct node_table *nodes, const struct config *config);
 
 /* Gives each GPU its page, which then lasts. A GPU whose page cannot be mapped goes without. */
@@ -42,7 +42,7 @@ void fmm_adopt_habits(struct fmm *fmm, struct fmm_habits habits);
  * In a forked child: gives up the parent's reserved addresses. A fork handler may call it, and says
  * that the child has only @just_forked, and so has mapped nothing among them.
  */
-void fmm_forget_parent(struct fmm *fmm);
+void fmm_forget_parent(struct fmm *fmm, bool just_forked);
 
 enum fmm_heap {
 	FMM_HEAP_LDS,

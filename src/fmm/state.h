@@ -24,7 +24,6 @@ struct fmm {
 	void *_Atomic mmio_pages[MAX_GPUS]; /* by slot */
 
 	atomic_bool has_scratch[MAX_GPUS]; /* by slot */
-	bool vm_acquired[MAX_GPUS];
 	uint32_t slot_count;
 	struct aperture private_vram[]; /* room for the layout */
 };

@@ -21,7 +21,7 @@ static void after_fork_in_child(void)
 	kfd_connection.inherited = true;
 	/* Now, before the child can map anything into the holes that uninherited buffers leave. */
 	if (state)
-		fmm_forget_parent(state->fmm);
+		fmm_forget_parent(state->fmm, true);
 	share_after_fork_in_child();
 }
 
@@ -51,7 +51,7 @@ static void forget_parent(void)
 	open_process = NULL;
 	open_count = 0;
 	if (state) {
-		fmm_forget_parent(state->fmm);
+		fmm_forget_parent(state->fmm, false);
 		state->parent = parent_state;
 		parent_state = state;
 		state = NULL;

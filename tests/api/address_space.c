@@ -6,17 +6,6 @@
 
 #define TIB (1024 * GIB)
 
-static HsaMemoryProperties heap(HSA_HEAPTYPE type)
-{
-	HsaMemoryProperties banks[8];
-
-	assert_ok(hsaKmtGetNodeMemoryProperties(gpu_node(0), ARRAY_SIZE(banks), banks));
-	for (size_t i = 0; i < ARRAY_SIZE(banks); i++)
-		if (banks[i].HeapType == type)
-			return banks[i];
-	return (HsaMemoryProperties){ .SizeInBytes = 0 };
-}
-
 static struct sim_gpu_state gpu_state(unsigned int index)
 {
 	struct sim_gpu_state state;
@@ -38,7 +27,7 @@ START_TEST(reserved_mode_has_a_coherent_quarter)
 
 	setenv("HSA_RESERVE_SVM", _i ? "0" : "1", 1);
 	start(_i ? "fiji" : "gfx90a", "1.17");
-	svm = heap(HSA_HEAPTYPE_DEVICE_SVM);
+	svm = gpu_heap(HSA_HEAPTYPE_DEVICE_SVM);
 	ck_assert_uint_ge(svm.SizeInBytes, 4 * GIB);
 	ck_assert_uint_le(svm.VirtualBaseAddress + svm.SizeInBytes, TIB);
 	ck_assert_uint_eq(gpu_state(0).alternate_base, svm.VirtualBaseAddress);
@@ -192,7 +181,7 @@ START_TEST(mmio_page_outlives_a_release)
 	void *page;
 
 	start("gfx90a", "1.17");
-	page = (void *)heap(HSA_HEAPTYPE_MMIO_REMAP).VirtualBaseAddress;
+	page = (void *)gpu_heap(HSA_HEAPTYPE_MMIO_REMAP).VirtualBaseAddress;
 	ck_assert(driver_buffer(page).flags & DRIVER_FLAG(MMIO_REMAP));
 	ck_assert_str_eq(cpu_access(page), "rw-s");
 	ck_assert_uint_eq(mapped_gpus(page), 1);
@@ -202,7 +191,7 @@ START_TEST(mmio_page_outlives_a_release)
 	assert_ok(hsaKmtReleaseSystemProperties());
 	ck_assert_str_eq(cpu_access(page), "rw-s");
 	assert_ok(hsaKmtAcquireSystemProperties(&system));
-	ck_assert_ptr_eq((void *)heap(HSA_HEAPTYPE_MMIO_REMAP).VirtualBaseAddress, page);
+	ck_assert_ptr_eq((void *)gpu_heap(HSA_HEAPTYPE_MMIO_REMAP).VirtualBaseAddress, page);
 	ck_assert_uint_eq(sim_live_objects().buffers, 1);
 }
 END_TEST
@@ -215,12 +204,12 @@ START_TEST(refused_mmio_page_is_freed_and_tried_again)
 	sim_fail(SIM_IOCTL, AMDKFD_IOC_MAP_MEMORY_TO_GPU, 1, ENOMEM);
 	sim_fail(SIM_IOCTL, AMDKFD_IOC_FREE_MEMORY_OF_GPU, 1, EIO);
 	open_and_acquire();
-	ck_assert_uint_eq(heap(HSA_HEAPTYPE_MMIO_REMAP).SizeInBytes, 0);
+	ck_assert_uint_eq(gpu_heap(HSA_HEAPTYPE_MMIO_REMAP).SizeInBytes, 0);
 	ck_assert_uint_eq(sim_live_objects().buffers, 1);
 
 	assert_ok(hsaKmtReleaseSystemProperties());
 	assert_ok(hsaKmtAcquireSystemProperties(&system));
-	ck_assert_uint_eq(heap(HSA_HEAPTYPE_MMIO_REMAP).SizeInBytes, PAGE);
+	ck_assert_uint_eq(gpu_heap(HSA_HEAPTYPE_MMIO_REMAP).SizeInBytes, PAGE);
 	ck_assert_uint_eq(sim_live_objects().buffers, 1);
 }
 END_TEST
@@ -264,6 +253,20 @@ START_TEST(old_apu_vram_is_relative_to_its_aperture)
 	ck_assert_uint_eq(driver_buffer((void *)gpu_address).mapped_count, 1);
 	assert_ok(hsaKmtUnmapMemoryToGPU(memory));
 	assert_ok(hsaKmtFreeMemory(memory, PAGE));
+}
+END_TEST
+
+START_TEST(five_levels_of_page_tables_are_no_private_aperture)
+{
+	char *memory;
+
+	start("gfx1250", "1.23");
+	for (int node = 0; node < 2; node++) {
+		memory = allocate(node, PAGE, node ? PUBLIC_VRAM : PAGED);
+		*memory = 1;
+		assert_ok(hsaKmtMapMemoryToGPU(memory, PAGE, NULL));
+		ck_assert(gpu_reaches(memory));
+	}
 }
 END_TEST
 
@@ -372,6 +375,7 @@ Suite *test_suite(void)
 	tcase_add_loop_test(tcase, policy_follows_the_environment, 0, 2);
 	tcase_add_test(tcase, kaveri_takes_a_policy);
 	tcase_add_loop_test(tcase, old_apu_vram_is_relative_to_its_aperture, 0, 2);
+	tcase_add_test(tcase, five_levels_of_page_tables_are_no_private_aperture);
 	tcase_add_loop_test(tcase, scratch_has_memory_only_where_mapped, 0, 2);
 	tcase_add_test(tcase, failed_scratch_blocks_no_later_one);
 	tcase_add_test(tcase, apu_scratch_is_host_memory);

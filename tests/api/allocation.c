@@ -41,6 +41,7 @@ static const struct {
 	{ true, BITS(.NonPaged = 1, .HostAccess = 1, .GTTAccess = 1), NULL, NULL, F(GTT), "rw-s" },
 	{ true, BITS(.HostAccess = 1), NULL, NULL, F(USERPTR), "rw-p" },
 	{ false, BITS(.HostAccess = 1), NULL, NULL, F(USERPTR), "rw-p" },
+	{ false, BITS(.HostAccess = 1, .QueueObject = 1), NULL, NULL, F(USERPTR), "rw-p" },
 	{ false, BITS(.HostAccess = 1, .ExtendedCoherent = 1), NULL, NULL,
 	  F(USERPTR) | F(EXT_COHERENT), "rw-p" },
 	{ false, BITS(.HostAccess = 1), "HSA_USERPTR_FOR_PAGED_MEM", "0", F(GTT), "rw-s" },

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Paged host memory: which NUMA node it is bound to, and buffers too large for one handle. */
 #include <linux/mempolicy.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "support/memory.h"
+#include "support/old_client.h"
 #include "tree.h"
 
 #define PIECE (512 * GIB - 2 * MIB)
@@ -48,6 +51,41 @@ START_TEST(memory_is_bound_to_its_node)
 	sim_clear_failures();
 	sim_fail(SIM_MBIND, SIM_ANY, SIM_ALWAYS, EPERM);
 	allocate(1, PAGE, STRICT);
+}
+END_TEST
+
+START_TEST(thread_policy_wins_over_a_preference)
+{
+	unsigned long first_node = 1;
+
+	start("mi300x-x8", "1.17");
+	ck_assert_int_eq(syscall(SYS_set_mempolicy, MPOL_BIND, &first_node, 64), 0);
+	ck_assert_ptr_null(binding(1, PAGED));
+	ck_assert_uint_eq(binding(1, STRICT)->nodes, 2);
+
+	ck_assert_int_eq(syscall(SYS_set_mempolicy, MPOL_DEFAULT, NULL, 0), 0);
+	ck_assert_uint_eq(binding(1, PAGED)->nodes, 2);
+}
+END_TEST
+
+START_TEST(driver_that_refuses_userptrs_is_asked_once)
+{
+	char *pages = user_pages(2 * PAGE), *memory;
+
+	start("gfx90a", "1.17");
+	load_old_client("rocr-5.2");
+	sim_refuse_userptrs();
+	sim_reset_calls();
+	if (_i)
+		ck_assert(gpu_reaches(map_registered(pages, PAGE)));
+
+	for (int i = 0; i < 2; i++) {
+		memory = allocate(0, PAGE, PAGED);
+		*memory = 1;
+		ck_assert(driver_buffer(memory).flags & DRIVER_FLAG(GTT));
+	}
+	ck_assert(gpu_reaches(map_registered(pages + PAGE, PAGE)));
+	ck_assert_uint_eq(sim_calls(SIM_IOCTL, AMDKFD_IOC_ALLOC_MEMORY_OF_GPU), 3);
 }
 END_TEST
 
@@ -125,6 +163,8 @@ Suite *test_suite(void)
 	TCase *tcase = add_case(suite, "host pages");
 
 	tcase_add_test(tcase, memory_is_bound_to_its_node);
+	tcase_add_test(tcase, thread_policy_wins_over_a_preference);
+	tcase_add_loop_test(tcase, driver_that_refuses_userptrs_is_asked_once, 0, 2);
 	tcase_add_test(tcase, one_node_needs_no_binding);
 #ifndef __SANITIZE_THREAD__
 	tcase_add_test(tcase, giant_userptr_is_made_of_pieces);

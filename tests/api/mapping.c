@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Which GPUs a buffer is mapped on, whatever fails. */
 #include "support/memory.h"
+#include "support/random.h"
 
 #define MAP   AMDKFD_IOC_MAP_MEMORY_TO_GPU
 #define UNMAP AMDKFD_IOC_UNMAP_MEMORY_FROM_GPU
@@ -95,6 +96,45 @@ START_TEST(node_arrays_outlive_changes)
 }
 END_TEST
 
+START_TEST(any_set_of_gpus_is_kept_true)
+{
+	uint64_t seed = 1;
+	void *memory = NULL;
+
+	start("mi300x-x8", "1.17");
+	for (int i = 0; i < 200; i++) {
+		unsigned int gpus = 1 + random_below(&seed, 255);
+
+		if (i % 4 == 0)
+			memory = allocate(0, PAGE, PINNED);
+		if (i % 3 == 2)
+			sim_fail_after_devices(UNMAP, random_below(&seed, 3), ENOMEM);
+		if (map_to_gpus(memory, PAGE, gpus))
+			ck_assert_uint_eq(mapped_gpus(memory) & gpus, gpus);
+		else
+			ck_assert_uint_eq(mapped_gpus(memory), gpus);
+		sim_clear_failures();
+	}
+}
+END_TEST
+
+START_TEST(event_page_stays_on_every_gpu)
+{
+	HsaEventDescriptor descriptor = { .EventType = HSA_EVENTTYPE_SIGNAL };
+	HsaEvent *event;
+	void *page;
+
+	start("gfx90a-x2", "1.17");
+	assert_ok(hsaKmtCreateEvent(&descriptor, false, false, &event));
+	page = pointer_info((void *)event->EventData.HWData2).CPUAddress;
+
+	assert_status(hsaKmtUnmapMemoryToGPU(page), ERROR);
+	assert_ok(map_to_gpus(page, PAGE, 1));
+	assert_status(hsaKmtDeregisterMemory(page), MEMORY_NOT_REGISTERED);
+	ck_assert_uint_eq(mapped_gpus(page), 3);
+}
+END_TEST
+
 /* With 2, every GPU is done and the final synchronisation fails. */
 START_TEST(partly_failed_map_is_undone)
 {
@@ -183,6 +223,8 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, node_list_replaces_the_set);
 	tcase_add_test(tcase, bad_node_lists_change_nothing);
 	tcase_add_test(tcase, node_arrays_outlive_changes);
+	tcase_add_test(tcase, any_set_of_gpus_is_kept_true);
+	tcase_add_test(tcase, event_page_stays_on_every_gpu);
 	tcase_add_loop_test(tcase, partly_failed_map_is_undone, 0, 3);
 	tcase_add_test(tcase, failed_replacement_keeps_the_old_set);
 	tcase_add_loop_test(tcase, partly_failed_unmap_is_recorded, 0, 3);

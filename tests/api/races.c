@@ -234,6 +234,52 @@ START_TEST(sizes_at_one_address_keep_their_pages)
 }
 END_TEST
 
+static atomic_uint changes;
+
+/* Each burst is long enough for the readers to spread out over the lock. */
+static HSAKMT_STATUS query_in_bursts(void)
+{
+	HsaPointerInfo info;
+
+	for (int i = 0; i < 20 * 5000; i++) {
+		if (hsaKmtQueryPointerInfo(memory, &info) ||
+		    info.NMappedNodes != !!info.MappedNodes)
+			return HSAKMT_STATUS_ERROR;
+		if (i % 5000 == 0)
+			atomic_fetch_add_explicit(&changes, 1, memory_order_relaxed);
+	}
+	return HSAKMT_STATUS_SUCCESS;
+}
+
+/* For ThreadSanitizer, which sees any change that is made without the lock. */
+START_TEST(queries_meet_every_kind_of_change)
+{
+	struct racer readers[2];
+	unsigned int made = 0;
+
+	set_up(false);
+	memory = user_pages(64 * PAGE);
+	assert_ok(do_register());
+	begin(&readers[0], query_in_bursts);
+	begin(&readers[1], query_in_bursts);
+	while (made < 2 * 20) {
+		if (made == atomic_load_explicit(&changes, memory_order_relaxed)) {
+			usleep(100);
+			continue;
+		}
+		made++;
+		if (_i == 0)
+			assert_ok(hsaKmtSetMemoryUserData(memory, &made));
+		else if (_i == 1)
+			assert_ok(made % 2 ? do_map() : hsaKmtUnmapMemoryToGPU(memory));
+		else
+			assert_ok(hsaKmtRegisterMemory(memory, made * PAGE));
+	}
+	assert_ok(finish(&readers[0]));
+	assert_ok(finish(&readers[1]));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
 	Suite *suite = suite_create("races");
@@ -245,5 +291,6 @@ Suite *test_suite(void)
 	tcase_add_loop_test(tcase, racing_registrations_converge, 0, 2);
 	tcase_add_loop_test(tcase, registration_outlives_the_last_deregistration, 0, 2);
 	tcase_add_loop_test(tcase, sizes_at_one_address_keep_their_pages, 0, 2);
+	tcase_add_loop_test(tcase, queries_meet_every_kind_of_change, 0, 3);
 	return suite;
 }

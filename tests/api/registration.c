@@ -48,6 +48,23 @@ START_TEST(alias_keeps_the_page_offset)
 }
 END_TEST
 
+START_TEST(alias_keeps_huge_pages_whole)
+{
+	const uint64_t sizes[] = { 5 * MIB + PAGE, 65 * MIB + PAGE }, huge = 2 * MIB;
+	char *memory = user_pages(70 * MIB);
+
+	memory += -(uintptr_t)memory % huge;
+	for (size_t i = 0; i < 4; i++) {
+		char *address = memory + i / 2 * 3 * PAGE;
+
+		assert_ok(hsaKmtRegisterMemory(address, sizes[i % 2]));
+		ck_assert_uint_eq(pointer_info(address).GPUAddress % huge,
+				  (uintptr_t)address % huge);
+		assert_ok(hsaKmtDeregisterMemory(address));
+	}
+}
+END_TEST
+
 START_TEST(flags_choose_coherence)
 {
 	uint32_t both = DRIVER_FLAG(COHERENT) | DRIVER_FLAG(EXT_COHERENT);
@@ -205,6 +222,34 @@ START_TEST(old_clients_get_userptrs_first)
 }
 END_TEST
 
+static const HSA_SVM_ATTRIBUTE marks[] = {
+	{ HSA_SVM_ATTR_ACCESS, 2 },
+	{ HSA_SVM_ATTR_ACCESS_IN_PLACE, 1 },
+	{ HSA_SVM_ATTR_PREFERRED_LOC, 0 },
+	{ HSA_SVM_ATTR_PREFETCH_LOC, 0 },
+	{ HSA_SVM_ATTR_CLR_FLAGS, HSA_SVM_FLAG_COHERENT },
+	{ HSA_SVM_ATTR_GRANULARITY, 1 }, /* which the library cannot tell from the default */
+};
+
+START_TEST(old_clients_spare_the_kernels_log)
+{
+	HSA_SVM_ATTRIBUTE mark = marks[_i];
+
+	load_old_client("rocr-5.2");
+	assert_ok(hsaKmtSVMSetAttr(pages + PAGE, PAGE, 1, &mark));
+	for (int i = 0; i < 10; i++) {
+		ck_assert_ptr_eq(map_registered(pages + i, 2 * PAGE), pages + i);
+		assert_ok(hsaKmtDeregisterMemory(pages + i));
+	}
+	ck_assert_uint_eq(sim_harm_count(SIM_LOGGED_ADDRESS_IN_USE),
+			  mark.type == HSA_SVM_ATTR_GRANULARITY);
+
+	/* Other pages still get userptrs, whatever GPUs may reach by default. */
+	assert_ok(hsaKmtSetXNACKMode(_i % 2));
+	ck_assert_ptr_ne(map_registered(pages + 4 * PAGE, PAGE), pages + 4 * PAGE);
+}
+END_TEST
+
 START_TEST(old_clients_may_execute_and_lock_their_allocations)
 {
 	char *memory = allocate(0, PAGE, PAGED);
@@ -284,6 +329,7 @@ Suite *test_suite(void)
 
 	tcase_add_checked_fixture(userptr, start_without_svm, NULL);
 	tcase_add_test(userptr, alias_keeps_the_page_offset);
+	tcase_add_test(userptr, alias_keeps_huge_pages_whole);
 	tcase_add_test(userptr, flags_choose_coherence);
 	tcase_add_test(userptr, repeats_are_counted);
 	tcase_add_test(userptr, overlaps_are_independent);
@@ -295,6 +341,7 @@ Suite *test_suite(void)
 	tcase_add_test(svm, svm_needs_no_object);
 	tcase_add_test(svm, refused_svm_falls_back_to_userptr);
 	tcase_add_test(svm, old_clients_get_userptrs_first);
+	add_table_test(svm, old_clients_spare_the_kernels_log, marks);
 	tcase_add_test(svm, old_clients_may_execute_and_lock_their_allocations);
 	tcase_add_test(svm, svm_attributes_name_nodes);
 	tcase_add_test(svm, svm_attributes_fit_the_request);

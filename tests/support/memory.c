@@ -102,3 +102,24 @@ bool is_inherited(const void *address)
 	ck_assert(WIFEXITED(status));
 	return WEXITSTATUS(status);
 }
+
+size_t calls_for_a_buffer(void)
+{
+	size_t count;
+
+	sim_trace_start();
+	assert_ok(hsaKmtFreeMemory(allocate(gpu_node(0), 16 * PAGE, VRAM), 16 * PAGE));
+	sim_trace_stop(&count);
+	return count;
+}
+
+HsaMemoryProperties gpu_heap(HSA_HEAPTYPE type)
+{
+	HsaMemoryProperties banks[8];
+
+	assert_ok(hsaKmtGetNodeMemoryProperties(gpu_node(0), ARRAY_SIZE(banks), banks));
+	for (size_t i = 0; i < ARRAY_SIZE(banks); i++)
+		if (banks[i].HeapType == type)
+			return banks[i];
+	return (HsaMemoryProperties){ .SizeInBytes = 0 };
+}

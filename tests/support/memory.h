@@ -32,3 +32,9 @@ const char *cpu_access(const void *address);
 
 /* Whether a forked child has a mapping at @address. */
 bool is_inherited(const void *address);
+
+/* How many system calls it takes to allocate and free a buffer of VRAM. */
+size_t calls_for_a_buffer(void);
+
+/* The first GPU's heap of this type. Its size is 0 if there is none. */
+HsaMemoryProperties gpu_heap(HSA_HEAPTYPE type);
