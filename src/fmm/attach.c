@@ -14,7 +14,10 @@ struct fmm *fmm_create(uint32_t gpu_slots)
 	if (!fmm)
 		return NULL;
 	memset(fmm, 0, size);
-	index_init(&fmm->index);
+	if (index_init(&fmm->index)) {
+		free(fmm);
+		return NULL;
+	}
 	layout_init(&fmm->layout, fmm->private_vram);
 	fmm->slot_count = gpu_slots;
 	return fmm;

@@ -26,7 +26,7 @@ struct index {
 	pthread_cond_t released;
 };
 
-void index_init(struct index *index);
+int index_init(struct index *index);
 
 /*
  * Ends the building of @obj, whose result was @err: enters it and gives its address, or undoes all

@@ -3,11 +3,14 @@
 
 #include <fcntl.h>
 #include <linux/udmabuf.h>
-#include <numa.h>
 #include <numaif.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "os/file.h"
 #include "util/cancel.h"
 #include "util/util.h"
 
@@ -121,12 +124,21 @@ int sys_numa_bind(uint64_t address, uint64_t size, unsigned int numa_node, bool 
 	return result_of(mbind((void *)address, size, mode, mask, numa_node + 2, 0));
 }
 
+/* libnuma's own function takes much stack, and prints when it fails. */
 uint64_t sys_numa_free_bytes(unsigned int numa_node)
 {
 	NO_CANCELLATION;
-	long long free_bytes;
+	static const char key[] = "MemFree:";
+	char path[64], *text, *line;
+	uint64_t kibibytes;
 
-	return numa_node_size64(numa_node, &free_bytes) < 0 ? 0 : free_bytes;
+	snprintf(path, sizeof(path), "/sys/devices/system/node/node%u/meminfo", numa_node);
+	if (file_read_all(path, MIB, &text))
+		return 0;
+	line = strstr(text, key);
+	kibibytes = line ? strtoull(line + strlen(key), NULL, 10) : 0;
+	free(text);
+	return kibibytes * KIB;
 }
 
 int sys_sealed_memfd(uint64_t size)

@@ -1,228 +1,105 @@
 // SPDX-License-Identifier: MIT
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <time.h>
-#include <unistd.h>
+/* Allocating memory, and mapping it on GPUs. */
+#include "bench/memory.h"
 
-#include "bench/bench.h"
-#include "hsakmt/linux/kfd_ioctl.h"
+#include <sys/mman.h>
+
 #include "support/random.h"
 
-#define BUFFER_SIZE (16 * PAGE)
-#define MANY	    50000
-#define MOST	    500000
+#define PINNED ((HsaMemFlags){ .ui32 = { .NonPaged = 1, .HostAccess = 1 } })
 
-static const HsaMemFlags vram = { .ui32 = { .NonPaged = 1, .CoarseGrain = 1 } };
-static const HsaMemFlags paged = { .ui32 = { .HostAccess = 1 } };
+char *addresses[MOST];
+uint32_t gpu_nodes[SIM_MAX_GPUS], gpu_count;
 
-static uint32_t gpu;
-static char *addresses[MOST];
+static char *buffer;
 
-static void *alloc_mapped(uint32_t node, HsaMemFlags flags)
+void list_gpus(void)
+{
+	HsaNodeProperties props;
+
+	gpu_count = 0;
+	for (uint32_t node = 0; !KMT(GetNodeProperties)(node, &props); node++)
+		if (props.KFDGpuID)
+			gpu_nodes[gpu_count++] = node;
+}
+
+void *alloc_mapped(uint32_t node, uint64_t size, HsaMemFlags flags)
 {
 	void *address;
 
-	MUST(KMT(AllocMemory)(node, BUFFER_SIZE, flags, &address));
-	MUST(KMT(MapMemoryToGPU)(address, BUFFER_SIZE, NULL));
+	MUST(KMT(AllocMemory)(node, size, flags, &address));
+	MUST(KMT(MapMemoryToGPU)(address, size, NULL));
 	return address;
 }
 
-static void unmap_and_free(void *address)
+void unmap_and_free(void *address)
 {
 	MUST(KMT(UnmapMemoryToGPU)(address));
 	MUST(KMT(FreeMemory)(address, BUFFER_SIZE));
 }
 
-static void fill_vram(unsigned long count)
+void cycle_vram(void)
 {
-	/* More than the machine has in buffers of the usual size. */
-	for (unsigned long i = 0; i < count; i++) {
-		MUST(KMT(AllocMemory)(gpu, PAGE, vram, (void **)&addresses[i]));
-		MUST(KMT(MapMemoryToGPU)(addresses[i], PAGE, NULL));
-	}
+	unmap_and_free(alloc_mapped(bench_gpu, BUFFER_SIZE, VRAM));
 }
 
-/* Every other page, so that there are misses between them. */
-static void register_pages(unsigned long count)
+void *map_pages(size_t size)
 {
-	char *pages = mmap(NULL, 2 * count * PAGE, PROT_READ | PROT_WRITE,
-			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-
-	for (unsigned long i = 0; i < count; i++) {
-		addresses[i] = pages + 2 * i * PAGE;
-		MUST(KMT(RegisterMemory)(addresses[i], PAGE));
-	}
+	return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+		    -1, 0);
 }
 
-/* Beside @live buffers, one more comes and goes; or, with @replace, a random one is replaced. */
-static void cycle(uint32_t node, HsaMemFlags flags, unsigned long live, bool replace)
+void fill_vram(unsigned long count)
+{
+	for (unsigned long i = 0; i < count; i++)
+		addresses[i] = alloc_mapped(bench_gpu, PAGE, VRAM);
+}
+
+void weigh(void (*fill)(unsigned long count), unsigned long count)
+{
+	long before;
+
+	bench_open();
+	count = bench_size(count);
+	before = bench_heap_bytes();
+	fill(count);
+	bench_report((double)(bench_heap_bytes() - before) / (double)count);
+}
+
+static void cycle_paged(void)
+{
+	unmap_and_free(alloc_mapped(0, BUFFER_SIZE, PAGED));
+}
+
+static void cycle_pinned(void)
+{
+	unmap_and_free(alloc_mapped(0, BUFFER_SIZE, PINNED));
+}
+
+static void cycle_beside(unsigned long live)
+{
+	bench_open();
+	fill_vram(bench_size(live));
+	bench_repeat(cycle_vram);
+}
+
+static void replace_at_random(unsigned long live)
 {
 	unsigned long repeats = bench_repeats(10000);
 	uint64_t random = 1;
 
-	for (unsigned long i = 0; i <= live; i++)
-		addresses[i] = alloc_mapped(node, flags);
+	bench_open();
+	live = bench_size(live);
+	fill_vram(live);
 
 	bench_start();
 	for (unsigned long i = 0; i < repeats; i++) {
-		char **victim = &addresses[replace ? random_below(&random, live) : live];
+		char **victim = &addresses[random_below(&random, live)];
 
 		unmap_and_free(*victim);
-		*victim = alloc_mapped(node, flags);
+		*victim = alloc_mapped(bench_gpu, PAGE, VRAM);
 	}
 	bench_stop(repeats);
-}
-
-static void cycle_vram(unsigned long live)
-{
-	cycle(bench_open(), vram, live, false);
-}
-
-static void replace_vram(unsigned long live)
-{
-	cycle(bench_open(), vram, live, true);
-}
-
-static void cycle_paged(unsigned long live)
-{
-	bench_open();
-	cycle(0, paged, live, false);
-}
-
-struct queries {
-	unsigned long live, repeats, offset;
-	uint64_t random;
-	HSAKMT_STATUS expected;
-};
-
-static void *query_at_random(void *data)
-{
-	struct queries work = *(struct queries *)data;
-	HsaPointerInfo info;
-
-	while (work.repeats--) {
-		char *address = addresses[random_below(&work.random, work.live)] + work.offset;
-
-		bench_expect(KMT(QueryPointerInfo)(address, &info) == work.expected, "a query");
-	}
-	return NULL;
-}
-
-static void time_queries(struct queries work, bool two_threads)
-{
-	struct queries other = work;
-	pthread_t thread;
-
-	other.random++;
-	bench_start();
-	if (two_threads)
-		pthread_create(&thread, NULL, query_at_random, &other);
-	query_at_random(&work);
-	if (two_threads)
-		pthread_join(thread, NULL);
-	bench_stop(work.repeats << two_threads);
-}
-
-static void query(unsigned long threads)
-{
-	gpu = bench_open();
-	fill_vram(MANY);
-	time_queries((struct queries){ .live = MANY, .repeats = 500000, .offset = 64 },
-		     threads > 1);
-}
-
-/* AMD's library takes so long over these that it gets fewer of them. */
-static unsigned long repeats_within_a_moment(const void *address)
-{
-	struct timespec start, end;
-	HsaPointerInfo info;
-
-	clock_gettime(CLOCK_MONOTONIC, &start);
-	for (int i = 0; i < 10; i++)
-		KMT(QueryPointerInfo)(address, &info);
-	clock_gettime(CLOCK_MONOTONIC, &end);
-	return end.tv_sec == start.tv_sec && end.tv_nsec - start.tv_nsec < 200000 ? 500000 : 300;
-}
-
-static void query_among_userptrs(unsigned long miss)
-{
-	struct queries work = { .live = MANY, .offset = PAGE, .expected = HSAKMT_STATUS_ERROR };
-	char *buffer;
-
-	gpu = bench_open();
-	/* Above the registrations, where the kernel puts it for AMD's library. */
-	buffer = alloc_mapped(gpu, vram);
-	register_pages(MANY);
-	work.repeats = repeats_within_a_moment(buffer);
-	if (!miss) {
-		addresses[0] = buffer;
-		work.live = 1;
-		work.expected = HSAKMT_STATUS_SUCCESS;
-	}
-	time_queries(work, false);
-}
-
-static void register_and_deregister(unsigned long unused)
-{
-	unsigned long repeats = bench_repeats(20000);
-	static char memory[BUFFER_SIZE];
-
-	bench_open();
-	bench_start();
-	for (unsigned long i = 0; i < repeats; i++) {
-		MUST(KMT(RegisterMemory)(memory, sizeof(memory)));
-		MUST(KMT(DeregisterMemory)(memory));
-	}
-	bench_stop(repeats);
-}
-
-static atomic_bool stop_churning;
-
-static void *churn(void *unused)
-{
-	while (!stop_churning)
-		unmap_and_free(alloc_mapped(gpu, vram));
-	return NULL;
-}
-
-/* Each query comes at a moment of its own, as another thread's would. */
-static void query_during_ioctls(unsigned long unused)
-{
-	struct timespec start, end;
-	double total = 0;
-	HsaPointerInfo info;
-	pthread_t thread;
-	int queries = 200;
-
-	gpu = bench_open();
-	fill_vram(1);
-	sim_delay(AMDKFD_IOC_MAP_MEMORY_TO_GPU, 1000);
-	sim_delay(AMDKFD_IOC_FREE_MEMORY_OF_GPU, 1000);
-	pthread_create(&thread, NULL, churn, NULL);
-
-	for (int i = 0; i < queries; i++) {
-		usleep(300);
-		clock_gettime(CLOCK_MONOTONIC, &start);
-		MUST(KMT(QueryPointerInfo)(addresses[0], &info));
-		clock_gettime(CLOCK_MONOTONIC, &end);
-		total += 1e9 * (double)(end.tv_sec - start.tv_sec) +
-			 (double)(end.tv_nsec - start.tv_nsec);
-	}
-	stop_churning = true;
-	pthread_join(thread, NULL);
-	bench_report(total / queries);
-}
-
-static void weigh(void (*fill)(unsigned long count), unsigned long count)
-{
-	long before;
-
-	gpu = bench_open();
-	before = bench_heap_bytes();
-	fill(count);
-	bench_report((double)(bench_heap_bytes() - before) / (double)count);
 }
 
 static void weigh_buffers(unsigned long count)
@@ -230,51 +107,124 @@ static void weigh_buffers(unsigned long count)
 	weigh(fill_vram, count);
 }
 
-static void weigh_userptrs(unsigned long count)
-{
-	weigh(register_pages, count);
-}
+#define CYCLE "Allocate, map, unmap, free "
 
-static void grow_index(unsigned long count)
-{
-	bench_open();
-	count = bench_repeats(count);
-	bench_start();
-	register_pages(count);
-	bench_stop(count);
-}
-
-#define RESERVED "HSA_RESERVE_SVM=1"
-#define NO_SVM	 "HSA_USE_SVM=0"
-
-BENCH_ROWS({ "Allocate, map, unmap, free VRAM; 10,000 live", .machine = "gfx90a", .run = cycle_vram,
+BENCH_ROWS({ CYCLE "VRAM", .step = cycle_vram, .parallel = true },
+	   { CYCLE "paged memory", .step = cycle_paged, .parallel = true },
+	   { CYCLE "pinned memory", .step = cycle_pinned },
+	   { CYCLE "VRAM; 10,000 live", ONE_GPU, .run = cycle_beside, .parameter = 10000 },
+	   { CYCLE "reserved VRAM", ONE_GPU, RESERVED, .step = cycle_vram },
+	   { CYCLE "reserved VRAM; 20,000 live", ONE_GPU, RESERVED, .run = cycle_beside,
+	     .parameter = 20000, .linear = true },
+	   { "Replace a random one of 10,000 VRAM buffers", ONE_GPU, .run = replace_at_random,
 	     .parameter = 10000 },
-	   { "Allocate, map, unmap, free paged memory; 10,000 live", .machine = "gfx90a",
-	     .run = cycle_paged, .parameter = 10000 },
-	   { "Replace a random one of 10,000 VRAM buffers", .machine = "gfx90a",
-	     .run = replace_vram, .parameter = 10000 },
-	   { "VRAM with `HSA_RESERVE_SVM=1`; 100 live", .machine = "gfx90a", .run = cycle_vram,
-	     .parameter = 100, .variable = RESERVED },
-	   { "VRAM with `HSA_RESERVE_SVM=1`; 20,000 live", .machine = "gfx90a", .run = cycle_vram,
-	     .parameter = 20000, .variable = RESERVED },
-	   { "Pointer query; 50,000 live", .machine = "gfx90a", .run = query, .parameter = 1 },
-	   { "Pointer query; 50,000 live, two threads", .machine = "gfx90a", .run = query,
-	     .parameter = 2 },
-	   { "Query of VRAM; 50,000 userptrs", .machine = "gfx90a", .run = query_among_userptrs,
-	     .variable = NO_SVM, .linear = true },
-	   { "Query that misses; 50,000 userptrs", .machine = "gfx90a", .run = query_among_userptrs,
-	     .parameter = true, .variable = NO_SVM, .linear = true },
-	   { "Query during 1 ms map and free ioctls", .machine = "gfx90a",
-	     .run = query_during_ioctls },
-	   { "Register and deregister a userptr", .machine = "gfx90a",
-	     .run = register_and_deregister, .variable = NO_SVM },
-	   { "Heap for each mapped buffer", .machine = "gfx90a", .run = weigh_buffers,
-	     .parameter = 10000, .unit = "B" },
-	   { "Register, up to 50,000 ranges", .machine = "gfx90a", .run = grow_index,
-	     .parameter = MANY, .variable = NO_SVM },
-	   { "Register, up to 500,000 ranges", .machine = "gfx90a", .run = grow_index,
-	     .parameter = MOST, .variable = NO_SVM },
-	   { "Heap for each of 50,000 ranges", .machine = "gfx90a", .run = weigh_userptrs,
-	     .parameter = MANY, .variable = NO_SVM, .unit = "B" },
-	   { "Heap for each of 500,000 ranges", .machine = "gfx90a", .run = weigh_userptrs,
-	     .parameter = MOST, .variable = NO_SVM, .unit = "B" })
+	   { "Heap for each mapped buffer", .run = weigh_buffers, .parameter = 10000, .unit = "B" })
+
+STEP("Allocate and free aligned addresses")
+{
+	HsaMemFlags flags = { .ui32.OnlyAddress = 1 };
+	void *address;
+
+	MUST(KMT(AllocMemoryAlign)(0, BUFFER_SIZE, 512 * PAGE, flags, &address));
+	MUST(KMT(FreeMemory)(address, BUFFER_SIZE));
+}
+
+STEP("Allocate and free memory without an address", .parallel = true)
+{
+	HsaMemFlags flags = { .ui32 = { .NonPaged = 1, .NoAddress = 1 } };
+	void *token;
+
+	MUST(KMT(AllocMemory)(bench_gpu, BUFFER_SIZE, flags, &token));
+	MUST(KMT(FreeMemory)(token, BUFFER_SIZE));
+}
+
+STEP("Ask for the available memory", .parallel = true)
+{
+	uint64_t bytes;
+
+	MUST(KMT(AvailableMemory)(bench_gpu, &bytes));
+}
+
+STEP("Set the memory policy", .machine = "kaveri")
+{
+	MUST(KMT(SetMemoryPolicy)(bench_gpu, HSA_CACHING_CACHED, HSA_CACHING_CACHED, NULL, 0));
+}
+
+static void make_buffer(unsigned long in_vram)
+{
+	list_gpus();
+	buffer = alloc_mapped(in_vram ? bench_gpu : 0, BUFFER_SIZE, in_vram ? VRAM : PINNED);
+}
+
+static void free_buffer(void)
+{
+	unmap_and_free(buffer);
+}
+
+static void map_on(uint32_t count, uint32_t *nodes)
+{
+	MUST(KMT(MapMemoryToGPUNodes)(buffer, BUFFER_SIZE, NULL, (HsaMemMapFlags){ 0 }, count, nodes));
+}
+
+#define WITH_BUFFER .prepare = make_buffer, .finish = free_buffer
+
+STEP("Unmap and map a buffer", WITH_BUFFER)
+{
+	MUST(KMT(UnmapMemoryToGPU)(buffer));
+	MUST(KMT(MapMemoryToGPU)(buffer, BUFFER_SIZE, NULL));
+}
+
+STEP("Unmap a buffer, and map it on a list of all GPUs", WITH_BUFFER)
+{
+	MUST(KMT(UnmapMemoryToGPU)(buffer));
+	map_on(gpu_count, gpu_nodes);
+}
+
+STEP("Map a buffer on one GPU, then on a list of all", WITH_BUFFER)
+{
+	map_on(1, &bench_gpu);
+	map_on(gpu_count, gpu_nodes);
+}
+
+STEP("Map a buffer again on a list of all GPUs", WITH_BUFFER, .parallel = true)
+{
+	map_on(gpu_count, gpu_nodes);
+}
+
+STEP("Map a buffer again", WITH_BUFFER)
+{
+	MUST(KMT(MapMemoryToGPU)(buffer, BUFFER_SIZE, NULL));
+}
+
+STEP("Set a buffer's user data", WITH_BUFFER, .parallel = true)
+{
+	MUST(KMT(SetMemoryUserData)(buffer, buffer));
+}
+
+/* AMD's library has these only in a special build. */
+STEP("Replace and return a header page", WITH_BUFFER, .parameter = true, ONE_GPU, .alone = true)
+{
+	MUST(KMT(ReplaceAsanHeaderPage)(buffer));
+	MUST(KMT(ReturnAsanHeaderPage)(buffer));
+}
+
+static void cycle_scratch_piece(void)
+{
+	MUST(KMT(MapMemoryToGPU)(buffer, BUFFER_SIZE, NULL));
+	MUST(KMT(UnmapMemoryToGPU)(buffer));
+}
+
+static void cycle_scratch_beside(unsigned long live)
+{
+	HsaMemFlags flags = { .ui32 = { .Scratch = 1, .HostAccess = 1 } };
+
+	live = bench_size(live);
+	MUST(KMT(AllocMemory)(bench_open(), (live + 1) * BUFFER_SIZE, flags, (void **)&buffer));
+	for (; live; live--, buffer += BUFFER_SIZE)
+		MUST(KMT(MapMemoryToGPU)(buffer, BUFFER_SIZE, NULL));
+	bench_repeat(cycle_scratch_piece);
+}
+
+BENCH_ROWS({ "Map and unmap scratch", .run = cycle_scratch_beside },
+	   { "Map and unmap scratch; 1,000 live", ONE_GPU, .run = cycle_scratch_beside,
+	     .parameter = 1000 })
