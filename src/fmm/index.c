@@ -6,10 +6,26 @@
 #include "share/share.h"
 #include "util/cancel.h"
 
-void index_init(struct index *index)
+/* Each tree always has a node, so that its only object comes and goes without one. */
+int index_init(struct index *index)
 {
+	struct btree_node *nodes[] = { malloc(sizeof(**nodes)), malloc(sizeof(**nodes)) };
+
+	if (!nodes[0] || !nodes[1]) {
+		free(nodes[0]);
+		free(nodes[1]);
+		return -ENOMEM;
+	}
+	btree_add_spare(&index->ranges, nodes[0]);
+	btree_add_spare(&index->registrations, nodes[1]);
 	brlock_init(&index->lock);
 	pthread_cond_init(&index->released, NULL);
+	return 0;
+}
+
+static struct btree_node *take_surplus(struct btree *tree)
+{
+	return tree->spare_count > 1 ? btree_take_surplus(tree) : NULL;
 }
 
 static struct object *range_holding(const struct index *index, uint64_t address)
@@ -239,8 +255,8 @@ static void remove_object(struct index *index, struct object *obj)
 		btree_remove(&index->ranges, obj->range.start);
 	if (obj->kind == OBJECT_USERPTR && registration_at(index, obj->user_address) == obj)
 		btree_remove(&index->registrations, obj->user_address);
-	surplus[0] = btree_take_surplus(&index->ranges);
-	surplus[1] = btree_take_surplus(&index->registrations);
+	surplus[0] = take_surplus(&index->ranges);
+	surplus[1] = take_surplus(&index->registrations);
 	announce_release(index);
 	brlock_write_unlock(&index->lock);
 

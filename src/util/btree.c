@@ -113,7 +113,8 @@ void *btree_holding(const struct btree *tree, uint64_t address)
 
 bool btree_needs_spare(const struct btree *tree)
 {
-	return tree->spare_count <= tree->height;
+	return tree->spare_count <= tree->height &&
+	       (tree->height != 1 || tree->root->count == BTREE_WIDTH);
 }
 
 void btree_add_spare(struct btree *tree, struct btree_node *node)
@@ -134,7 +135,7 @@ struct btree_node *btree_take_spare(struct btree *tree)
 
 struct btree_node *btree_take_surplus(struct btree *tree)
 {
-	return tree->spare_count > 2 * tree->height + 2 ? btree_take_spare(tree) : NULL;
+	return tree->spare_count > 3 * tree->height ? btree_take_spare(tree) : NULL;
 }
 
 static void shorten(struct btree_node *node, unsigned int count)

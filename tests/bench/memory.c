@@ -163,7 +163,8 @@ static void free_buffer(void)
 
 static void map_on(uint32_t count, uint32_t *nodes)
 {
-	MUST(KMT(MapMemoryToGPUNodes)(buffer, BUFFER_SIZE, NULL, (HsaMemMapFlags){ 0 }, count, nodes));
+	MUST(KMT(MapMemoryToGPUNodes)(buffer, BUFFER_SIZE, NULL, (HsaMemMapFlags){ 0 }, count,
+				      nodes));
 }
 
 #define WITH_BUFFER .prepare = make_buffer, .finish = free_buffer

@@ -96,7 +96,8 @@ static void probe_hash_table(unsigned long unused)
 	open_with_buffers(MANY);
 	for (unsigned long i = 0; i < live; i++) {
 		MUST(KMT(QueryPointerInfo)(addresses[i], &records[i]));
-		*entry_for(addresses[i]) = (struct entry){ (uintptr_t)addresses[i] / PAGE, &records[i] };
+		*entry_for(addresses[i]) =
+			(struct entry){ (uintptr_t)addresses[i] / PAGE, &records[i] };
 	}
 
 	bench_start();
@@ -169,7 +170,7 @@ static void allocate_beside_queries(unsigned long of_queries)
 	start = now();
 	for (size_t i = 0; i < sizeof(threads) / sizeof(*threads); i++)
 		pthread_create(&threads[i], NULL, i % 5 ? keep_querying : keep_allocating,
-(void *)i);
+			       (void *)i);
 	usleep(bench_size(300000));
 	stopping = true;
 	for (size_t i = 0; i < sizeof(threads) / sizeof(*threads); i++)
@@ -214,6 +215,7 @@ BENCH_ROWS({ "Pointer query", .step = query_first, .prepare = fill_vram, .parame
 	   { "Query that misses; 50,000 userptrs", ONE_GPU, NO_SVM, .run = query_among_userptrs,
 	     .parameter = true, .linear = true },
 	   { "Query during 1 ms map and free ioctls", ONE_GPU, .run = query_during_ioctls },
-	   { "Allocation by 4 threads beside 16 that query", ONE_GPU, .run = allocate_beside_queries },
+	   { "Allocation by 4 threads beside 16 that query", ONE_GPU,
+	     .run = allocate_beside_queries },
 	   { "Query by 16 threads beside 4 that allocate", ONE_GPU, .run = allocate_beside_queries,
 	     .parameter = true })
