@@ -29,6 +29,10 @@ endforeach()
 target_sources(virtio-sweep PRIVATE ../robustness/heap.c)
 target_link_libraries(virtio-sweep PRIVATE ${CMAKE_DL_LIBS})
 
+add_test(NAME virtio-command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command.sh)
+set_tests_properties(virtio-command PROPERTIES LABELS clients TIMEOUT 120
+	ENVIRONMENT HSAKMT=$<TARGET_FILE:hsakmt-cli>)
+
 # For the script real-kernel.
 add_executable(virtio-probe probe.c)
 target_link_libraries(virtio-probe PRIVATE hsakmt_virtio)

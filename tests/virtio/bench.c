@@ -9,6 +9,7 @@
  * With HSAKMT_SIM_TRACE=1, each step's name on stderr is followed by the requests that it sent.
  * -m makes by hand the two requests for the events' mailboxes, for a guest that has none.
  */
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@
 #include "machine.h"
 #include "tour.h"
 
+#define BATCHES	      20
 #define MAILBOX_BYTES (128 << 10)
 
 static double now_ns(void)
@@ -48,16 +50,21 @@ static HSAKMT_STATUS run_with_mailboxes(const struct step *step, struct tour *to
 	return status;
 }
 
-/* Returns whether the repeats made any round trip. */
+/* Times the fastest of several batches. Returns whether the repeats made any round trip. */
 static bool repeat(const struct step *step, struct tour *tour, long repeats)
 {
 	uint64_t before = trips();
-	double start = now_ns(), each;
+	double best = DBL_MAX;
 
-	for (long i = 0; i < repeats; i++)
-		step->run(tour);
-	each = (now_ns() - start) / repeats;
-	printf("\t%g\t%.0f", (double)(trips() - before) / repeats, each);
+	for (int batch = 0; batch < BATCHES; batch++) {
+		double start = now_ns(), each;
+
+		for (long i = 0; i < repeats; i++)
+			step->run(tour);
+		each = (now_ns() - start) / repeats;
+		best = each < best ? each : best;
+	}
+	printf("\t%g\t%.0f", (double)(trips() - before) / BATCHES / repeats, best);
 	return trips() != before;
 }
 

@@ -142,7 +142,7 @@ static HSAKMT_STATUS create_aql(void *ring, uint64_t *pointers, HsaEvent *event,
 				  PAGE, event, queue);
 }
 
-START_TEST(aql_queue_may_lie_deep_in_a_buffer_and_reports_errors)
+START_TEST(aql_queue_reports_errors)
 {
 	HsaQueueResource queue = { 0 };
 	uint64_t *pointers;
@@ -161,6 +161,19 @@ START_TEST(aql_queue_may_lie_deep_in_a_buffer_and_reports_errors)
 	__atomic_store_n(queue.Queue_DoorBell_aql, 0, __ATOMIC_RELEASE);
 	while (!*queue.ErrorReason)
 		usleep(100);
+}
+END_TEST
+
+/* Newer drivers want a buffer of its own for each. */
+START_TEST(ring_and_pointers_may_lie_deep_in_a_buffer)
+{
+	HsaQueueResource queue = { 0 };
+	char *buffer;
+
+	enter_guest(use_machine("gfx90a", "1.11"), NULL);
+	assert_ok(vhsaKmtOpenKFD());
+	buffer = guest_memory(0, 3 * PAGE, HOST_MEMORY);
+	assert_ok(create_aql(buffer + PAGE, (void *)(buffer + 2 * PAGE), NULL, &queue));
 }
 END_TEST
 
@@ -225,7 +238,8 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, bad_events_get_a_status);
 
 	tcase = add_case(suite, "queues");
-	tcase_add_test(tcase, aql_queue_may_lie_deep_in_a_buffer_and_reports_errors);
+	tcase_add_test(tcase, aql_queue_reports_errors);
+	tcase_add_test(tcase, ring_and_pointers_may_lie_deep_in_a_buffer);
 	tcase_add_test(tcase, queue_outlives_its_freed_ring);
 	tcase_add_test(tcase, bad_queues_get_a_status);
 	return suite;

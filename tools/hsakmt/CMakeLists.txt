@@ -11,12 +11,12 @@ set_target_properties(count-gpus PROPERTIES
 # It reads properties and variables with the library's own parsers, which are not exported.
 add_executable(hsakmt-cli ${sources} ${PROJECT_SOURCE_DIR}/src/topology/props.c
 	${PROJECT_SOURCE_DIR}/src/util/config_value.c)
-target_link_libraries(hsakmt-cli PRIVATE hsakmt hsakmt-machines hsakmt-thunk-kinds
+target_link_libraries(hsakmt-cli PRIVATE hsakmt hsakmt_virtio hsakmt-guests hsakmt-thunk-kinds
 	${CMAKE_DL_LIBS})
 target_include_directories(hsakmt-cli PRIVATE ${PROJECT_SOURCE_DIR}/src ${DRM_INCLUDE_DIRS})
 # An RPATH, unlike a RUNPATH, wins over an LD_LIBRARY_PATH that leads to AMD's library.
 target_link_options(hsakmt-cli PRIVATE LINKER:--disable-new-dtags)
-add_dependencies(hsakmt-cli count-gpus hsakmt-dtif hsakmt-guard hsakmt-sim)
+add_dependencies(hsakmt-cli count-gpus hsakmt-dtif hsakmt-guard hsakmt-sim hsakmt-virtio-host)
 target_compile_definitions(hsakmt-cli PRIVATE VERSION="${PROJECT_VERSION}"
 	BIN_TO_LIB="${bin_to_lib}")
 set_target_properties(hsakmt-cli PROPERTIES

@@ -11,6 +11,7 @@
 
 #include "command.h"
 #include "device.h"
+#include "doctor_guest.h"
 #include "machine.h"
 #include "os/access.h"
 #include "util/finding.h"
@@ -325,6 +326,11 @@ static void examine(struct doctor *doctor)
 	hsakmt_watch_findings(keep_finding, doctor);
 	doctor->status = system_open(&doctor->system);
 	hsakmt_watch_findings(NULL, NULL);
+	if (has_finding(doctor, CHECK_DRIVER) &&
+	    doctor_examine_guest(&doctor->working_gpus, &doctor->system.gpu_count)) {
+		doctor->visible_gpus = doctor->working_gpus;
+		return;
+	}
 
 	check_driver(doctor);
 	check_devices(doctor);

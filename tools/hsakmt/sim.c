@@ -12,12 +12,14 @@
 #include "launch.h"
 #include "machine.h"
 #include "sim_root.h"
+#include "virtio/launch.h"
 
 struct run {
 	const char *machine;
 	const char *driver;
 	const char *thunk;
 	const char *seed;
+	bool virtio;
 	char **program;
 	struct path libraries;
 	struct path root;
@@ -33,6 +35,8 @@ static void describe(void)
 	       "                      or the nearest to a capture's)\n"
 	       "  --seed N            Run waves in an order that depends only on N\n"
 	       "  --thunk LIBRARY     The libhsakmt to use (default: the one beside this command)\n"
+	       "  --virtio            Make PROGRAM a virtual machine's: it has no /dev/kfd, and reaches\n"
+	       "                      the machine's GPUs through libhsakmt_virtio\n"
 	       "\nMachines:\n");
 	for (size_t i = 0; (name = machine_builtin(i, &summary)); i++)
 		printf("  %-18s  %s\n", name, summary);
@@ -77,6 +81,7 @@ static void parse(struct run *run, int argc, char **argv)
 		{ "driver", required_argument, NULL, 'd' },
 		{ "seed", required_argument, NULL, 's' },
 		{ "thunk", required_argument, NULL, 't' },
+		{ "virtio", no_argument, NULL, 'v' },
 		{ 0 },
 	};
 	int option;
@@ -88,6 +93,8 @@ static void parse(struct run *run, int argc, char **argv)
 			run->driver = lower(trim(optarg));
 		else if (option == 's')
 			run->seed = check_seed(trim(optarg));
+		else if (option == 'v')
+			run->virtio = true;
 		else
 			run->thunk = optarg;
 	}
@@ -124,13 +131,31 @@ static bool preload(struct tree *root, const char *library, const char *alias)
 	return !root->failed;
 }
 
+/* A guest's host takes this environment, so it must have the driver, and as yet no preloads. */
+static bool build_machine(const struct run *run, struct tree *root)
+{
+	const struct path machine =
+		path_format(run->virtio ? "%s/" GUEST_HOST_MACHINE : "%s", root->root);
+
+	setenv("HSAKMT_SIM_DRIVER", run->driver, 1);
+	if (run->seed)
+		setenv("HSAKMT_SIM_SEED", run->seed, 1);
+	if (run->virtio)
+		tree_mkdir(root, GUEST_HOST_MACHINE);
+	if (machine_build(run->machine, run->driver, machine.text, root->why, sizeof(root->why)))
+		return false;
+	if (run->virtio)
+		guest_start(root, PATH("%s/hsakmt/virtio-host", run->libraries.text));
+	return !root->failed;
+}
+
 /* A preloaded library answers for its soname, so it wins even over a program's RPATH. */
 static bool prepare(const struct run *run)
 {
 	const struct path ours = path_format("%s/libhsakmt.so.1", run->libraries.text);
 	struct tree root = { .root = run->root.text };
 
-	if (machine_build(run->machine, run->driver, root.root, root.why, sizeof(root.why)) ||
+	if (!build_machine(run, &root) ||
 	    !preload(&root, run->thunk ? run->thunk : ours.text, "libhsakmt.so.1") ||
 	    !preload(&root, PATH("%s/hsakmt/libhsakmt-sim.so", run->libraries.text),
 		     "libhsakmt-sim.so")) {
@@ -146,9 +171,6 @@ static bool prepare(const struct run *run)
 	setenv("HWLOC_ALLOW", "all", 0);
 	setenv("HWLOC_THISSYSTEM", "0", 0);
 	setenv("HSAKMT_SIM_ROOT", root.root, 1);
-	setenv("HSAKMT_SIM_DRIVER", run->driver, 1);
-	if (run->seed)
-		setenv("HSAKMT_SIM_SEED", run->seed, 1);
 	return true;
 }
 
@@ -165,7 +187,7 @@ static int run_sim(int argc, char **argv)
 const struct command sim_command = {
 	.name = "sim",
 	.arguments =
-		"[--machine NAME|DIR] [--driver VERSION] [--seed N] [--thunk LIBRARY] -- PROGRAM [ARGS]",
+		"[--machine NAME|DIR] [--driver VERSION] [--seed N] [--thunk LIBRARY] [--virtio] -- PROGRAM [ARGS]",
 	.summary = "Run a program on a simulated GPU driver",
 	.describe = describe,
 	.run = run_sim,

@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -167,7 +168,9 @@ int main(int argc, char **argv)
 	run(&client, queue, packet, spill);
 	run(&client, queue, packet, spill);
 
-	refuse_bad_packet(queue, error);
+	/* In a virtual machine ROCr cannot suspend the broken queue, and asserts that it can. */
+	if (!getenv("IN_GUEST"))
+		refuse_bad_packet(queue, error);
 	check(hsa_queue_destroy(queue));
 	check(hsa_executable_destroy(executable));
 	check(hsa_shut_down());
