@@ -23,32 +23,41 @@ static inline double power_of_two(int64_t exponent)
 	return double_from((uint64_t)(1023 + exponent) << 52);
 }
 
-/* The exponent's field, as it would be at that precision. */
-static inline int biased_exponent(double value, struct precision precision)
+/* Compilers turn a chain of conditions into branches, which would keep a loop from vectorising. */
+static inline int32_t choose(int32_t condition, int32_t if_set, int32_t otherwise)
 {
-	int field = bit_field(double_bits(value), 52, 11), moved = field - 1023 + precision.bias;
+	return otherwise ^ ((if_set ^ otherwise) & -condition);
+}
 
-	return field == 0x7ff ? 2 * precision.bias + 1 : moved > 0 ? moved : 0;
+/* The exponent's field, as it would be at that precision. */
+static inline int32_t biased_exponent(double value, struct precision precision)
+{
+	int32_t field = bit_field(double_bits(value), 52, 11),
+		moved = field - 1023 + precision.bias;
+
+	return choose((field + 1) >> 11, 2 * precision.bias + 1, moved > 0 ? moved : 0);
 }
 
 static inline double div_scale(double value, double denominator, double numerator,
 			       unsigned int width, uint32_t *rescale)
 {
 	struct precision precision = precision_of(width);
-	int above = biased_exponent(numerator, precision);
-	int below = biased_exponent(denominator, precision);
-	int tiny_reciprocal = !biased_exponent(1 / denominator, precision);
-	int tiny_quotient = !biased_exponent(numerator / denominator, precision);
-	int is_zero = (numerator == 0) | (denominator == 0);
-	int is_huge = above - below >= precision.wide_ratio;
-	int is_above = value == numerator, is_below = value == denominator;
-	int if_tiny = tiny_reciprocal ? -is_below : is_above;
-	int otherwise = tiny_reciprocal ? -1 : above <= precision.fraction_bits + 1;
-	int shift = is_huge ? is_below : !below ? 1 : tiny_quotient ? if_tiny : otherwise;
-	double scaled = value * power_of_two(shift * precision.scale);
+	int32_t above = biased_exponent(numerator, precision);
+	int32_t below = biased_exponent(denominator, precision);
+	int32_t tiny_reciprocal = !biased_exponent(1 / denominator, precision);
+	int32_t tiny_quotient = !biased_exponent(numerator / denominator, precision);
+	int32_t is_zero = (numerator == 0) | (denominator == 0);
+	int32_t is_huge = above - below >= precision.wide_ratio;
+	int32_t is_above = value == numerator, is_below = value == denominator;
+	int32_t if_tiny = choose(tiny_reciprocal, -is_below, is_above);
+	int32_t otherwise = choose(tiny_reciprocal, -1, above <= precision.fraction_bits + 1);
+	int32_t shift = choose(is_huge, is_below,
+			       choose(!below, 1, choose(tiny_quotient, if_tiny, otherwise)));
 
-	*rescale = (is_huge | ((below > 0) & tiny_quotient)) & !is_zero;
-	return is_zero ? NAN : scaled;
+	*rescale = (is_huge | ((below > 0) & tiny_quotient)) & (1 - is_zero);
+	return (numerator == 0) | (denominator == 0)
+		       ? NAN
+		       : value * power_of_two(shift * precision.scale);
 }
 
 /* @c is the quotient so far, so its size tells which way the operands were scaled. */
