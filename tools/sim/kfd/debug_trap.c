@@ -378,7 +378,7 @@ static struct kfd_dbg_device_info_entry describe_device(const struct gpu *gpu)
 		.gfx_target_version = gpu->gfx_version,
 		.simd_count = gpu->props.simd_count,
 		.max_waves_per_simd = gpu->props.max_waves_per_simd,
-		.array_count = gpu->props.array_count,
+		.array_count = gpu->props.array_count / gpu->xcc_count,
 		.simd_arrays_per_engine = gpu->props.simd_arrays_per_engine,
 		.num_xcc = gpu->xcc_count,
 		.capability = gpu->props.capability,
