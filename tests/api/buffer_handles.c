@@ -4,50 +4,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "support/memory.h"
-
-#define SIZE (2 * MIB)
+#include "support/buffers.h"
 
 static const char *const drivers[] = { "1.17", "1.23" };
 
-static HsaAMDGPUDeviceHandle device(unsigned int gpu)
-{
-	HsaAMDGPUDeviceHandle handle;
-
-	assert_ok(hsaKmtGetAMDGPUDeviceHandle(gpu_node(gpu), &handle));
-	return handle;
-}
-
-static int new_dmabuf(void)
-{
-	void *token =
-		allocate(gpu_node(0), SIZE, FLAGS(.NonPaged = 1, .HostAccess = 1, .NoAddress = 1));
-	uint64_t offset;
-	int fd;
-
-	assert_ok(hsaKmtExportDMABufHandle(token, SIZE, &fd, &offset));
-	return fd;
-}
-
-static HsaHandleImportDesc dmabuf_on(unsigned int gpu, int fd)
-{
-	return (HsaHandleImportDesc){ device(gpu), HSA_EXTERNAL_HANDLE_DMA_BUF, .dmabuf_fd = fd };
-}
-
-static HsaMemoryObjectHandle import(unsigned int gpu, int fd)
-{
-	const HsaHandleImportDesc desc = dmabuf_on(gpu, fd);
-	HsaHandleImportResult result;
-
-	assert_ok(hsaKmtHandleImport(&desc, &result, NULL));
-	ck_assert_uint_eq(result.alloc_size, SIZE);
-	ck_assert_int_eq(result.dmabuf_fd, fd);
-	return result.buf_handle;
-}
-
 static uint64_t reserve(void)
 {
-	return (uintptr_t)allocate(0, SIZE, FLAGS(.OnlyAddress = 1));
+	return (uintptr_t)allocate(0, BUFFER_SIZE, FLAGS(.OnlyAddress = 1));
 }
 
 START_TEST(both_gpus_and_the_cpu_see_one_memory)
@@ -60,11 +23,12 @@ START_TEST(both_gpus_and_the_cpu_see_one_memory)
 	start("gfx90a-x2", drivers[_i]);
 	address = reserve();
 	dmabuf = new_dmabuf();
-	own = import(0, dmabuf);
-	peers = import(1, dmabuf);
+	own = import_buffer(0, dmabuf);
+	peers = import_buffer(1, dmabuf);
 	ck_assert(!close(dmabuf));
 
-	assert_ok(hsaKmtMemoryVaMap(own, 0, SIZE, address, HSA_MEMORY_ACCESS_RW, gpu_node(0)));
+	assert_ok(
+		hsaKmtMemoryVaMap(own, 0, BUFFER_SIZE, address, HSA_MEMORY_ACCESS_RW, gpu_node(0)));
 	assert_ok(hsaKmtMemoryVaMap(peers, PAGE, PAGE, address, HSA_MEMORY_ACCESS_RO, gpu_node(1)));
 	ck_assert(sim_gpu_write(gpu_id(0), address + PAGE, &word, sizeof(word)));
 	word = 0;
@@ -74,15 +38,15 @@ START_TEST(both_gpus_and_the_cpu_see_one_memory)
 
 	assert_ok(hsaKmtMemoryCpuMap(own, (void **)&whole));
 	ck_assert_uint_eq(whole[PAGE / sizeof(word)], 42);
-	assert_ok(hsaKmtGetAmdGPUDeviceFd(device(0), &fd));
-	assert_ok(hsaKmtMemoryGetCpuAddr(device(0), own, &offset));
-	mapped = mmap(NULL, SIZE, PROT_READ, MAP_SHARED, fd, offset);
+	assert_ok(hsaKmtGetAmdGPUDeviceFd(libdrm_device(0), &fd));
+	assert_ok(hsaKmtMemoryGetCpuAddr(libdrm_device(0), own, &offset));
+	mapped = mmap(NULL, BUFFER_SIZE, PROT_READ, MAP_SHARED, fd, offset);
 	ck_assert_ptr_ne(mapped, MAP_FAILED);
 	ck_assert_uint_eq(mapped[PAGE / sizeof(word)], 42);
 
-	assert_ok(hsaKmtMemoryVaUnmap(own, 0, SIZE, address, gpu_node(0)));
+	assert_ok(hsaKmtMemoryVaUnmap(own, 0, BUFFER_SIZE, address, gpu_node(0)));
 	ck_assert(!sim_gpu_read(gpu_id(0), address, &word, sizeof(word)));
-	assert_status(hsaKmtMemoryVaUnmap(own, 0, SIZE, address, gpu_node(0)), ERROR);
+	assert_status(hsaKmtMemoryVaUnmap(own, 0, BUFFER_SIZE, address, gpu_node(0)), ERROR);
 	assert_ok(hsaKmtMemHandleFree(peers));
 	ck_assert(!sim_gpu_read(gpu_id(1), address, &word, sizeof(word)));
 	assert_ok(hsaKmtMemHandleFree(own));
@@ -100,15 +64,15 @@ START_TEST(imports_are_counted_and_a_stale_handle_is_refused)
 	start("gfx90a", "1.17");
 	dmabuf = new_dmabuf();
 	before = sim_live_objects();
-	handle = import(0, dmabuf);
-	ck_assert_ptr_eq(import(0, dmabuf), handle);
+	handle = import_buffer(0, dmabuf);
+	ck_assert_ptr_eq(import_buffer(0, dmabuf), handle);
 	assert_ok(hsaKmtMemHandleFree(handle));
 	assert_ok(hsaKmtMemHandleFreePreserveMetadata(handle));
 	assert_no_leak(before);
 
 	assert_status(hsaKmtMemHandleFree(handle), INVALID_HANDLE);
 	assert_status(hsaKmtMemoryCpuMap(handle, &address), INVALID_HANDLE);
-	assert_status(hsaKmtMemoryVaMap(handle, 0, SIZE, reserve(), HSA_MEMORY_ACCESS_RW, 1),
+	assert_status(hsaKmtMemoryVaMap(handle, 0, BUFFER_SIZE, reserve(), HSA_MEMORY_ACCESS_RW, 1),
 		      INVALID_HANDLE);
 }
 END_TEST
@@ -120,19 +84,20 @@ START_TEST(a_buffer_belongs_to_the_gpu_that_imported_it)
 
 	start("gfx90a-x2", "1.17");
 	address = reserve();
-	handle = import(0, new_dmabuf());
+	handle = import_buffer(0, new_dmabuf());
 	/* It has the same number on the other GPU's render node. */
-	import(1, new_dmabuf());
+	import_buffer(1, new_dmabuf());
 
-	assert_status(
-		hsaKmtMemoryVaMap(handle, 0, SIZE, address, HSA_MEMORY_ACCESS_RW, gpu_node(1)),
-		INVALID_PARAMETER);
-	assert_status(hsaKmtMemoryVaMap(handle, 0, SIZE, address, HSA_MEMORY_ACCESS_RW, 0),
+	assert_status(hsaKmtMemoryVaMap(handle, 0, BUFFER_SIZE, address, HSA_MEMORY_ACCESS_RW,
+					gpu_node(1)),
 		      INVALID_PARAMETER);
-	assert_status(hsaKmtMemoryVaMap(handle, 0, SIZE, address, 4, gpu_node(0)),
+	assert_status(hsaKmtMemoryVaMap(handle, 0, BUFFER_SIZE, address, HSA_MEMORY_ACCESS_RW, 0),
 		      INVALID_PARAMETER);
-	assert_status(hsaKmtMemoryVaMap(NULL, 0, SIZE, address, HSA_MEMORY_ACCESS_RW, 1), ERROR);
-	assert_status(hsaKmtMemoryGetCpuAddr(device(1), handle, &offset), INVALID_HANDLE);
+	assert_status(hsaKmtMemoryVaMap(handle, 0, BUFFER_SIZE, address, 4, gpu_node(0)),
+		      INVALID_PARAMETER);
+	assert_status(hsaKmtMemoryVaMap(NULL, 0, BUFFER_SIZE, address, HSA_MEMORY_ACCESS_RW, 1),
+		      ERROR);
+	assert_status(hsaKmtMemoryGetCpuAddr(libdrm_device(1), handle, &offset), INVALID_HANDLE);
 }
 END_TEST
 
@@ -142,11 +107,11 @@ START_TEST(an_export_leads_back_to_the_same_buffer)
 	HsaMemoryExportResult result;
 
 	start("gfx90a", "1.17");
-	desc.device_handle = device(0);
-	desc.buf_handle = import(0, new_dmabuf());
+	desc.device_handle = libdrm_device(0);
+	desc.buf_handle = import_buffer(0, new_dmabuf());
 	assert_ok(hsaKmtHandleExport(&desc, &result, NULL));
 	ck_assert_int_eq(fcntl(result.dmabuf_fd, F_GETFD), FD_CLOEXEC);
-	ck_assert_ptr_eq(import(0, result.dmabuf_fd), desc.buf_handle);
+	ck_assert_ptr_eq(import_buffer(0, result.dmabuf_fd), desc.buf_handle);
 }
 END_TEST
 
@@ -162,7 +127,8 @@ START_TEST(other_kinds_of_handle_are_not_supported)
 
 	start("gfx90a", "1.23");
 	in = dmabuf_on(0, new_dmabuf());
-	out = (HsaHandleExportDesc){ device(0), .buf_handle = import(0, in.dmabuf_fd) };
+	out = (HsaHandleExportDesc){ libdrm_device(0),
+				     .buf_handle = import_buffer(0, in.dmabuf_fd) };
 	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
 		in.type = out.type = types[i];
 		assert_status(hsaKmtHandleImport(&in, &imported, NULL), NOT_SUPPORTED);
