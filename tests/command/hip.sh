@@ -50,9 +50,9 @@ maybe_set() {
 	printf 'export %s=%q\n' "$2" "$picked" >>settings
 }
 
-# within COMMAND...: runs it on the machine, with the settings and the remedies so far.
+# within COMMAND...: runs it on the machine and this library, with the settings and the remedies so far.
 within() {
-	on "$machine" bash -c 'ulimit -c 0; . ./settings; exec "$@"' - "$@"
+	on "$machine" bash -c 'ulimit -c 0; . ./settings; exec "$@"' - "$HSAKMT" run -- "$@"
 }
 
 hip_count() {
