@@ -14,16 +14,16 @@
 /* What a user namespace shows for an owner that it cannot name. */
 #define OVERFLOW_ID 65534
 
+#define MAX_GROUPS   65536
 #define GROUP_ACCESS (S_IRGRP | S_IWGRP)
 #define ENTRY_SIZE   ((size_t)64 << 10) /* a group's line lists every member */
 
 static bool is_member(gid_t group)
 {
-	const int count = getgroups(0, NULL);
-	gid_t *groups = count > 0 ? calloc(count, sizeof(*groups)) : NULL;
+	gid_t *groups = calloc(MAX_GROUPS, sizeof(*groups));
 	bool found = getegid() == group;
 
-	for (int i = groups ? getgroups(count, groups) : 0; i > 0; i--)
+	for (int i = groups ? getgroups(MAX_GROUPS, groups) : 0; i > 0; i--)
 		found |= groups[i - 1] == group;
 	free(groups);
 	return found;

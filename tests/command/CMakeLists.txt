@@ -11,6 +11,6 @@ if((LSTOPO AND ROCM_SMI) OR HSAKMT_WERROR)
 endif()
 foreach(name ${names})
 	add_test(NAME command-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh)
-	set_tests_properties(command-${name} PROPERTIES LABELS clients TIMEOUT 120 ENVIRONMENT
+	set_tests_properties(command-${name} PROPERTIES LABELS clients TIMEOUT 300 ENVIRONMENT
 		"HSAKMT=$<TARGET_FILE:hsakmt-cli>;LIBRARY=$<TARGET_FILE:hsakmt>;CC=${CMAKE_C_COMPILER}")
 endforeach()

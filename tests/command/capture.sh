@@ -92,6 +92,13 @@ test_captures_of_the_first_release_open() {
 	has out hidden-gpu no-permission
 }
 
+test_a_denied_file_that_nothing_reads_is_no_error() {
+	exits 0 on gfx90a "$HSAKMT" capture capture
+	touch "capture/$topology/nodes/1/future"
+	echo "read 5 /$topology/nodes/1/future" >capture/denials
+	exits 0 on capture true
+}
+
 test_the_format_is_checked() {
 	exits 0 on gfx90a "$HSAKMT" capture capture
 	has capture/machine "format 1"

@@ -121,8 +121,7 @@ mend() {
 	*:unset\ * | *:export\ * | *:ulimit\ *) echo "$3" >>settings ;;
 	bad-override:*unset*) echo "unset HSA_OVERRIDE_GFX_VERSION" >>settings ;;
 	hidden-gpu:*--device\ /dev/dri*) sed -i '/^hide\|^open 1 .dev.dri/d' "$machine/denials" ;;
-	no-permission:* | no-device:*--device* | no-render-node:*--device* | driver-failed:*modprobe* | \
-		security-module:*)
+	no-permission:* | no-device:*--device* | no-render-node:*--device* | driver-failed:*modprobe*)
 		sed -i "\\, $path\$,d" "$machine/denials"
 		;;
 	esac

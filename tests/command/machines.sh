@@ -29,6 +29,11 @@ test_each_driver_shows_its_own_properties() {
 	same "$(property carrizo 1.17 0 simd_count)" 0
 }
 
+test_partitions_have_their_own_serial_numbers_from_linux_7_2() {
+	exits 0 "$HSAKMT" sim --machine mi300x-cpx --driver 1.23 "$HSAKMT" topology --json
+	query '[.nodes[].gpu.unique_id // empty] | unique | length' 64
+}
+
 test_a_bare_tree_gets_a_host() {
 	bare_tree
 	sed -i 's/^cpu_cores_count .*/cpu_cores_count 7/' "bare tree/nodes/0/properties"

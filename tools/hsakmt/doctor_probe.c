@@ -84,15 +84,19 @@ struct answer probe(const char *runtime, char *const *environment)
 	const int output = memfd_create("probe", MFD_CLOEXEC);
 	struct answer answer = { .gpus = PROBE_FAILED };
 	int status = 0;
-	const int error = output < 0 ? errno : run(runtime, environment, output, &status);
+	int error;
 
+	if (output < 0) {
+		answer.words = label_format("%s", strerror(errno));
+		return answer;
+	}
+	error = run(runtime, environment, output, &status);
 	if (error == ENOENT || error == ENOEXEC)
 		answer.gpus = PROBE_ABSENT;
 	else if (error)
 		answer.words = label_format("%s", strerror(error));
 	else
 		read_answer(&answer, output, status);
-	if (output >= 0)
-		close(output);
+	close(output);
 	return answer;
 }

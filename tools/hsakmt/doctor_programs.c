@@ -159,12 +159,11 @@ static struct label target_list(const struct view *view)
 
 static void blame_support(const struct view *view, const char *runtime)
 {
-	const HSA_ENGINE_ID first = view->gpus[0]->props.EngineId;
 	const struct label targets = target_list(view);
 	struct label remedy = label_format("install a ROCm that supports %s", targets.text);
 
 	/* These run the code of their family's first member. */
-	if (first.ui32.Major == 10 && first.ui32.Minor == 3 && first.ui32.Stepping)
+	if (strstr(targets.text, "gfx103") && !strstr(targets.text, "gfx1030"))
 		remedy = label_format("export HSA_OVERRIDE_GFX_VERSION=10.3.0  # or %s",
 				      remedy.text);
 	report_problem(WARNING, "unsupported-gpu", remedy.text,

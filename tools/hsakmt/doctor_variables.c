@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Variables that nothing reads because they are misspelt, and those that are read and do harm. */
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -93,33 +92,33 @@ static const char *const known_names[] = {
 };
 
 /* Whether the variable @name takes effect, by the rules of what reads it. */
-typedef bool in_effect_fn(const char *name);
+typedef bool in_effect_fn(const char *name, const char *value);
 
-static bool is_set(const char *name)
+static bool is_set(const char *name, const char *value)
 {
 	char text[1];
 
 	return config_text(name, text, sizeof(text));
 }
 
-static bool is_on_for_library(const char *name)
+static bool is_on_for_library(const char *name, const char *value)
 {
-	unsigned int value;
+	unsigned int on;
 	char text[64];
 
 	return config_text(name, text, sizeof(text)) > 0 &&
-	       config_parse(text, config_switch_words, ~0U, &value) && value;
+	       config_parse(text, config_switch_words, ~0U, &on) && on;
 }
 
-static bool is_off_for_rocr(const char *name)
+static bool is_off_for_rocr(const char *name, const char *value)
 {
-	return !strcmp(getenv(name), "0");
+	return !strcmp(value, "0");
 }
 
 /* ROCr takes a switch only as a bare 0 or 1, and says nothing of other values. */
-static bool is_lost_on_rocr(const char *name)
+static bool is_lost_on_rocr(const char *name, const char *value)
 {
-	return is_set(name) && !is_off_for_rocr(name) && strcmp(getenv(name), "1") != 0;
+	return is_set(name, value) && strcmp(value, "0") != 0 && strcmp(value, "1") != 0;
 }
 
 #define LOST "is ignored: ROCr takes only 0 or 1, with no quotes or spaces"
@@ -153,7 +152,7 @@ static bool check_value(const char *name, const char *value)
 {
 	for (const struct hazard *hazard = hazards; hazard < hazards + ARRAY_SIZE(hazards);
 	     hazard++) {
-		if (strcmp(hazard->name, name) != 0 || !hazard->applies(name))
+		if (strcmp(hazard->name, name) != 0 || !hazard->applies(name, value))
 			continue;
 		if (hazard->cause)
 			report_problem(WARNING, hazard->cause, label_format("unset %s", name).text,

@@ -9,6 +9,7 @@
 
 struct check {
 	const struct tree *tree;
+	const char *source; /* a capture can hold files that no machine needs */
 	const struct gpu_list *gpus;
 	struct denial_rule *earlier;
 	size_t count;
@@ -20,11 +21,12 @@ static bool starts_with(const char *text, const char *prefix)
 }
 
 /* A rule may name one of the host's files too, except where the machine hides those. */
-static bool exists(const struct tree *tree, const char *path)
+static bool exists(const struct check *check, const char *path)
 {
-	return tree_has(tree, path) ||
-	       (!starts_with(path, "/sys/") && !starts_with(path, "/dev/dri") &&
-		!starts_with(path, "/dev/kfd") && !access(path, F_OK));
+	if (tree_has(check->tree, path) || !access(PATH("%s%s", check->source, path), F_OK))
+		return true;
+	return !starts_with(path, "/sys/") && !starts_with(path, "/dev/dri") &&
+	       !starts_with(path, "/dev/kfd") && !access(path, F_OK);
 }
 
 static const char *check_gpu(const struct gpu_list *gpus, uint32_t minor)
@@ -42,7 +44,7 @@ static const char *check_rule(const struct denial_rule *rule, void *context)
 
 	if (rule->what == DENIED_GPU)
 		return check_gpu(check->gpus, rule->number);
-	if (!exists(check->tree, rule->path))
+	if (!exists(check, rule->path))
 		return "this machine has no such path";
 	if (rule->what == DENIED_READ && starts_with(rule->path, "/dev"))
 		return "nothing reads a device; deny 'open' or 'mmap' instead";
@@ -77,7 +79,7 @@ static void refuse_other_names(struct tree *tree, const char *directory)
 void import_denials(struct tree *tree, const char *directory, const struct gpu_list *gpus)
 {
 	const struct path source = path_format("%s/" MACHINE_DENIALS, directory);
-	struct check check = { .tree = tree, .gpus = gpus };
+	struct check check = { .tree = tree, .source = directory, .gpus = gpus };
 	unsigned int line;
 	const char *why;
 	char *text;

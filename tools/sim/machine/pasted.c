@@ -142,7 +142,9 @@ static void clean_property(struct paste *paste, struct property line)
 	if (name[strspn(name, "abcdefghijklmnopqrstuvwxyz_" DIGITS)] ||
 	    !isalpha((unsigned char)*name)) {
 		refuse(paste, line, "a name and a number");
-	} else if (span_number(line.value, &value)) {
+		return;
+	}
+	if (span_number(line.value, &value)) {
 		fflush(paste->clean);
 		if (!property_find(paste->clean_text, name, &earlier))
 			fprintf(paste->clean, "%s %" PRIu64 "\n", name, value);
