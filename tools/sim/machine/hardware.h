@@ -24,7 +24,7 @@
 	X(num_sdma_engines) X(num_sdma_xgmi_engines) X(num_sdma_queues_per_engine) X(cwsr_size) \
 	X(ctl_stack_size) X(capability) X(capability2) X(debug_prop) X(fw_version) \
 	X(max_engine_clk_fcompute) X(location_id) X(vendor_id) X(device_id) X(pci_rev) X(chip_rev) \
-	X(external_rev) X(family) X(ids_flags) X(gb_addr_config) X(virtio_gpu)
+	X(external_rev) X(family) X(ids_flags) X(gb_addr_config)
 /* clang-format on */
 
 #define PROPERTY_MEMBER(name) uint64_t name;
