@@ -8,10 +8,12 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xf86drm.h>
 
 #include "support/edit.h"
 
-#define FILES 12
+#define FILES	       12
+#define GC_11_5_FAMILY 150
 
 static void assert_gpus_work(unsigned int count)
 {
@@ -141,6 +143,20 @@ START_TEST(gpus_work_though_their_cards_are_masked)
 }
 END_TEST
 
+START_TEST(a_gpu_that_libdrm_refuses_is_still_described)
+{
+	HsaNodeProperties gpu;
+
+	use_machine("gfx1151", "1.17");
+	sim_fail(SIM_DRM_IOCTL, DRM_IOCTL_VERSION, SIM_ALWAYS, ENODEV);
+	open_and_acquire();
+	gpu = node_properties(1);
+	ck_assert_uint_eq(gpu.Integrated, 1);
+	ck_assert_uint_eq(gpu.FamilyID, GC_11_5_FAMILY);
+	ck_assert_uint_ne(gpu.WallClockKHz, 0);
+}
+END_TEST
+
 static const char *const devices[] = { "/dev/kfd", "/dev/dri/renderD128", "/dev/dri/renderD129" };
 static const char *device;
 static unsigned int *opens_before;
@@ -177,6 +193,7 @@ Suite *test_suite(void)
 	add_table_test(tcase, a_child_keeps_the_files_that_it_opened, replacements);
 	tcase_add_loop_test(tcase, a_child_closes_those_that_it_inherited, 0, 2);
 	tcase_add_loop_test(tcase, gpus_work_though_their_cards_are_masked, 1, 8);
+	tcase_add_test(tcase, a_gpu_that_libdrm_refuses_is_still_described);
 	add_table_test(tcase, an_interrupted_open_of_a_device_is_retried, devices);
 	return suite;
 }

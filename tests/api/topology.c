@@ -342,6 +342,44 @@ START_TEST(acquire_notices_a_new_generation)
 }
 END_TEST
 
+static const struct {
+	const char *file, *property;
+} changes[] = {
+	{ NODE(1, "properties"), "max_engine_clk_fcompute" },
+	{ NODE(1, "mem_banks/0/properties"), "mem_clk_max" },
+	{ NODE(1, "caches/0/properties"), "size" },
+	{ NODE(1, "io_links/0/properties"), "max_bandwidth" },
+	{ NODE(1, "properties"), "of_no_interest" },
+};
+
+START_TEST(a_new_generation_is_read_once_whatever_has_changed)
+{
+	HsaSystemProperties system;
+	HsaMemoryProperties bank;
+	HsaCacheProperties cache;
+	HsaIoLinkProperties link;
+
+	edit_machine("gfx90a", "1.17");
+	open_and_acquire();
+	set_property(changes[_i].file, changes[_i].property, "77");
+	write_file(GENERATION, "99\n");
+	for (int i = 0; i < 2; i++) {
+		assert_ok(hsaKmtReleaseSystemProperties());
+		sim_reset_calls();
+		assert_ok(hsaKmtAcquireSystemProperties(&system));
+	}
+	ck_assert_uint_eq(sim_calls(SIM_OPEN, SIM_ANY), 1);
+
+	assert_ok(hsaKmtGetNodeMemoryProperties(1, 1, &bank));
+	assert_ok(hsaKmtGetNodeCacheProperties(1, 0, 1, &cache));
+	assert_ok(hsaKmtGetNodeIoLinkProperties(1, 1, &link));
+	ck_assert_int_eq(node_properties(1).MaxEngineClockMhzFCompute == 77, _i == 0);
+	ck_assert_int_eq(bank.MemoryClockMax == 77, _i == 1);
+	ck_assert_int_eq(cache.CacheSize == 77, _i == 2);
+	ck_assert_int_eq(link.MaximumBandwidth == 77, _i == 3);
+}
+END_TEST
+
 static void *open_in_thread(void *status)
 {
 	*(HSAKMT_STATUS *)status = hsaKmtOpenKFD();
@@ -403,6 +441,7 @@ Suite *test_suite(void)
 	tcase = add_case(suite, "generations");
 	tcase_add_test(tcase, no_file_is_read_twice);
 	tcase_add_test(tcase, acquire_notices_a_new_generation);
+	add_table_test(tcase, a_new_generation_is_read_once_whatever_has_changed, changes);
 	tcase_add_loop_test(tcase, a_change_during_the_reading_starts_it_again, 0, 2);
 	return suite;
 }
