@@ -278,25 +278,27 @@ END_TEST
 static void *share_import_and_free_while_cancelled(void *page)
 {
 	uint64_t size;
+	int state;
 
 	pthread_cancel(pthread_self());
 	if (!hsaKmtShareMemory(page, PAGE, &wanted.words) &&
 	    !hsaKmtRegisterSharedHandle(&wanted.words, (void **)&arrived, &size))
 		outcome = hsaKmtFreeMemory(page, PAGE);
-	pthread_testcancel();
-	return NULL;
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+	return state == PTHREAD_CANCEL_ENABLE ? page : NULL;
 }
 
 START_TEST(a_cancelled_thread_finishes_its_calls)
 {
 	unsigned int sockets = count_descriptors("socket:");
+	void *page, *result;
 	pthread_t thread;
-	void *result;
 
 	start("gfx90a", "1.17");
-	pthread_create(&thread, NULL, share_import_and_free_while_cancelled, page_with(4));
+	page = page_with(4);
+	pthread_create(&thread, NULL, share_import_and_free_while_cancelled, page);
 	pthread_join(thread, &result);
-	ck_assert_ptr_eq(result, PTHREAD_CANCELED);
+	ck_assert_ptr_eq(result, page);
 	assert_ok(outcome);
 	ck_assert_uint_eq(*arrived, 4);
 	assert_no_server(sockets);
@@ -362,6 +364,14 @@ START_TEST(an_exporter_that_cannot_accept_waits_without_spinning)
 }
 END_TEST
 
+/* After _Fork(), ThreadSanitizer takes the parent's threads for the child's. */
+static pid_t (*const spawns[])(void) = {
+	fork,
+#ifndef __SANITIZE_THREAD__
+	_Fork,
+#endif
+};
+
 static pid_t (*spawn)(void);
 
 /* The child outlives this exporter. */
@@ -393,7 +403,7 @@ START_TEST(a_forked_child_neither_serves_nor_holds_its_parents_shares)
 	struct peer exporter;
 	struct handle handle;
 
-	spawn = _i ? _Fork : fork;
+	spawn = spawns[_i];
 	use_machine("gfx90a", "1.17");
 	exporter = peer_start(export_and_fork);
 	open_and_acquire();
@@ -459,8 +469,7 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, a_cancelled_thread_finishes_its_calls);
 	tcase_add_test(tcase, a_shortage_of_descriptors_passes);
 	tcase_add_test(tcase, an_exporter_that_cannot_accept_waits_without_spinning);
-	tcase_add_loop_test(tcase, a_forked_child_neither_serves_nor_holds_its_parents_shares, 0,
-			    2);
+	add_table_test(tcase, a_forked_child_neither_serves_nor_holds_its_parents_shares, spawns);
 	add_table_test(tcase, a_fork_in_the_middle_of_an_import_inherits_nothing_of_it, steps);
 	return suite;
 }
