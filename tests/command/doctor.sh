@@ -32,7 +32,7 @@ test_every_family_copies_and_signals() {
 test_checks_come_in_order() {
 	diagnoses 0 "" gfx90a-x2
 	same "$(awk '/^ok/ { print $2 }' out | uniq | xargs)" \
-		"driver kfd render-nodes container version gpus environment runtime queues"
+		"driver kfd render-nodes container version gpus environment runtime queues sharing"
 	has out "node 1 copied" "node 2 copied" "2 GPUs work."
 }
 
@@ -175,6 +175,31 @@ test_a_gpu_that_fails() {
 		int hsaKmtCreateQueue(int node, int type, int share, int priority, void *ring, long size,
 			void *event, long **queue) { queue[1] = queue[2] = &idle; return 0; }'
 	has out "its copy differs"
+}
+
+test_sharing() {
+	diagnoses 0 "" gfx90a
+	has out "reached a second process, as a dma-buf"
+	lacks out HSA_ENABLE_IPC_MODE_LEGACY
+	diagnoses 0 "" gfx90a HSA_ENABLE_IPC_MODE_LEGACY=0
+	has out "use its own socket"
+	diagnoses 0 "" gfx90a HSA_ENABLE_IPC_MODE_LEGACY=off
+	has out "but 0 for 1"
+
+	editable gfx90a out-of-tree dkms
+	diagnoses 0 "" out-of-tree
+	has out "by the driver's IPC handle"
+	editable gfx90a old 1.11
+	diagnoses 0 old-driver old HSA_ENABLE_IPC_MODE_LEGACY=0
+	has out "processes cannot share GPU memory" "has no effect"
+}
+
+test_sharing_in_a_sandbox_without_sockets() {
+	printf '#include <errno.h>\nint connect() { errno = EPERM; return -1; }\n' |
+		"$CC" -shared -fPIC -xc - -o broken.so
+	# shellcheck disable=SC2016
+	exits 0 on gfx90a sh -c 'LD_PRELOAD=$LD_PRELOAD:./broken.so exec "$0" doctor --no-runtimes' "$HSAKMT"
+	has out "does not reach a second process" "[sharing-failed]"
 }
 
 test_misspelt_variables() {

@@ -304,8 +304,9 @@ static void check_environment(const struct doctor *doctor)
 		report_fact(FINE, "no variable is misspelt or harmful");
 }
 
-static void check_queues(struct doctor *doctor)
+static void try_gpus(struct doctor *doctor)
 {
+	const struct node *working = NULL;
 	unsigned int tried = 0;
 
 	report_check("queues");
@@ -314,11 +315,16 @@ static void check_queues(struct doctor *doctor)
 	for_each_node(node, &doctor->system) {
 		if (!node_is_gpu(node) || mmap_refusal(render_node(node).text))
 			continue;
-		doctor->working_gpus += doctor_try_gpu(node);
+		if (doctor_try_gpu(node) && !doctor->working_gpus++)
+			working = node;
 		tried++;
 	}
 	if (doctor->working_gpus < tried)
 		doctor_blame_limits(ERROR, true);
+
+	report_check("sharing");
+	if (working)
+		doctor_check_sharing(&doctor->system, working);
 }
 
 static void examine(struct doctor *doctor)
@@ -339,7 +345,7 @@ static void examine(struct doctor *doctor)
 	check_environment(doctor);
 	report_check("runtime");
 	doctor_check_runtime();
-	check_queues(doctor);
+	try_gpus(doctor);
 	report_check("programs");
 	if (doctor->working_gpus)
 		doctor->visible_gpus =
@@ -349,8 +355,8 @@ static void examine(struct doctor *doctor)
 static void describe(void)
 {
 	printf("Checks the driver, the devices, container limits, the environment and which libhsakmt\n"
-	       "ROCr would load. Then has each GPU copy memory and send a signal, and asks the installed\n"
-	       "HIP or ROCr how many GPUs it finds.\n"
+	       "ROCr would load. Then has each GPU copy memory and send a signal, passes a buffer to a\n"
+	       "second process, and asks the installed HIP or ROCr how many GPUs it finds.\n"
 	       "\n  --json         Print JSON, for scripts\n"
 	       "  --no-runtimes  Do not start HIP or ROCr; only apply their rules for hiding GPUs\n"
 	       "\nExits with 0 if a GPU works, and with 1 if none does.\n");

@@ -18,5 +18,7 @@ unsigned int doctor_check_programs(const struct system *system, bool start_runti
 /* After a failure, names each resource limit that is low enough to be its cause. */
 bool doctor_blame_limits(enum severity severity, bool memory_too);
 
+void doctor_check_sharing(const struct system *system, const struct node *gpu);
+
 /* Whether @gpu carried data through a queue and signalled. */
 bool doctor_try_gpu(const struct node *gpu);
