@@ -18,3 +18,5 @@ endif()
 target_link_libraries(bench PRIVATE hsakmt-sim hsakmt-machines PkgConfig::DRM Threads::Threads
 	${CMAKE_DL_LIBS})
 set_target_properties(bench PROPERTIES C_VISIBILITY_PRESET default)
+
+add_test(NAME bench-covers-every-function COMMAND bench -c)

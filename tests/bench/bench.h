@@ -39,6 +39,7 @@ struct row {
 	bool waits;	  /* time spent asleep counts */
 	bool linear;	  /* the other library's time grows with the size, so a ratio says little */
 	bool alone;	  /* the other library has nothing like it */
+	bool external;	  /* it needs ROCr or a program, so the check of the rows passes over it */
 	bool runs_gpu;	  /* it needs the whole simulator, and not only its books */
 };
 

@@ -6,6 +6,8 @@
 #include "bench/bench.h"
 #include "machine.h"
 
+#define PROGRAM .alone = true, .external = true
+
 /* They inherit the row's machine, and need only the simulator itself. */
 static void time_command(const char *const arguments[])
 {
@@ -20,7 +22,7 @@ static void show_topology(unsigned long as_json)
 
 static void run_doctor(unsigned long unused)
 {
-	time_command((const char *[]){ COMMAND, "doctor", NULL });
+	time_command((const char *[]){ COMMAND, "doctor", "--no-runtimes", NULL });
 }
 
 static void capture(unsigned long unused)
@@ -42,11 +44,11 @@ static void simulate(unsigned long unused)
 	bench_report(bench_spawn(arguments, NULL));
 }
 
-BENCH_ROWS({ "`hsakmt topology`", .run = show_topology, .alone = true },
-	   { "`hsakmt topology --json`", .run = show_topology, .parameter = true, .alone = true },
-	   { "`hsakmt doctor`", .run = run_doctor, .alone = true },
-	   { "`hsakmt capture`", .run = capture, .alone = true },
-	   { "`hsakmt sim true`", .run = simulate, .alone = true })
+BENCH_ROWS({ "`hsakmt topology`", .run = show_topology, PROGRAM },
+	   { "`hsakmt topology --json`", .run = show_topology, .parameter = true, PROGRAM },
+	   { "`hsakmt doctor --no-runtimes`", .run = run_doctor, PROGRAM },
+	   { "`hsakmt capture`", .run = capture, PROGRAM },
+	   { "`hsakmt sim true`", .run = simulate, PROGRAM })
 
 #ifdef VECTOR_ADD
 
@@ -59,8 +61,8 @@ static void vector_add(unsigned long weigh)
 }
 
 BENCH_ROWS({ "HIP vector add of a million floats", .machine = "gfx90a", .run = vector_add,
-	     .alone = true },
+	     PROGRAM },
 	   { "HIP vector add, peak memory", .machine = "gfx90a", .run = vector_add,
-	     .parameter = true, .unit = "MiB", .alone = true })
+	     .parameter = true, .unit = "MiB", PROGRAM })
 
 #endif

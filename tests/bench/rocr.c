@@ -113,11 +113,13 @@ static void time_task(unsigned long task)
 	bench_repeat(steps[task]);
 }
 
-BENCH_ROWS({ "ROCr: `hsa_init`", .run = time_init },
-	   { "ROCr: allocate and free VRAM", .run = time_task, .parameter = VRAM },
-	   { "ROCr: allocate, share and free host memory", .run = time_task,
+BENCH_ROWS({ "ROCr: `hsa_init`", .run = time_init, .external = true },
+	   { "ROCr: allocate and free VRAM", .run = time_task, .external = true,
+	     .parameter = VRAM },
+	   { "ROCr: allocate, share and free host memory", .run = time_task, .external = true,
 	     .parameter = HOST_MEMORY },
-	   { "ROCr: lock and unlock", .run = time_task, .parameter = LOCK },
-	   { "ROCr: create and destroy a queue", .run = time_task, .parameter = QUEUE })
+	   { "ROCr: lock and unlock", .run = time_task, .external = true, .parameter = LOCK },
+	   { "ROCr: create and destroy a queue", .run = time_task, .external = true,
+	     .parameter = QUEUE })
 
 #endif

@@ -17,6 +17,7 @@ target_compile_definitions(robustness-misuse PRIVATE
 if(NOT HSAKMT_SANITIZE)
 	add_executable(robustness-stack stack.c)
 	target_link_libraries(robustness-stack PRIVATE robustness)
+	add_test(NAME robustness-stack COMMAND robustness-stack)
 endif()
 
 add_library(robustness-plugin MODULE)

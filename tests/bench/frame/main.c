@@ -64,7 +64,7 @@ static void add_trial(const struct row *row, const char *machine, const char *su
 	size_t place = trial_count;
 
 	snprintf(trial.name, sizeof(trial.name), "%s%s", row->name, suffix);
-	if (regexec(&options.filter, trial.name, 0, NULL, 0))
+	if (regexec(&options.filter, trial.name, 0, NULL, 0) || (options.check && row->external))
 		return;
 	if (row->alone || (options.check && !row->bare))
 		trial.results[OTHER].fate = SITS_OUT;
