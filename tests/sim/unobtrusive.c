@@ -66,10 +66,13 @@ static sem_t stopped, resumed;
 
 static void stop_here(int signal)
 {
+	int saved = errno;
+
 	sem_post(&stopped);
 	/* Not sem_wait(), at which a thread can be cancelled. */
 	while (sem_trywait(&resumed))
 		sched_yield();
+	errno = saved;
 }
 
 START_TEST(a_thread_may_be_stopped_in_a_signal_handler)

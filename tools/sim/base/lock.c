@@ -85,7 +85,14 @@ static void acquire(unsigned int depth)
 	static const uint64_t blocked = BLOCKED_SIGNALS;
 
 	if (!thread.is_own && !settings.bookkeeping_only) {
-		KERNEL(rt_sigprocmask, SIG_BLOCK, &blocked, &thread.program_mask, sizeof(blocked));
+		uint64_t mask;
+
+		KERNEL(rt_sigprocmask, SIG_BLOCK, &blocked, &mask, sizeof(mask));
+		/* That sanitizer holds signals back until a libc call, so let it deliver them now.
+		 */
+		if (under_thread_sanitizer())
+			driver_now();
+		thread.program_mask = mask;
 		thread.has_blocked = true;
 	}
 	lock_depth = depth;

@@ -8,4 +8,4 @@
 PRINTF(1, 2) void driver_report(const char *format, ...);
 
 /* For settings that cannot be used: ends the program with status 125. */
-#define driver_refuse(...) (driver_report(__VA_ARGS__), _exit(125))
+PRINTF(1, 2) _Noreturn void driver_refuse(const char *format, ...);

@@ -50,17 +50,21 @@ static int ualink(struct drm_file *file, void *data)
 	union ualink_args *args = data;
 	const struct gpu *gpu = file->vm.gpu;
 	struct storage *storage;
+	int result;
 
 	if (!gpu->driver->out_of_tree || gpu_attribute(gpu, "ualink") < 0 || args->in.flags ||
 	    args->in.operation > UALINK_IMPORT)
 		return -EINVAL;
 	if (args->in.operation == UALINK_EXPORT) {
+		uint32_t name[4] = { 0 };
+
 		storage = gem_storage(file, args->in.gem_handle);
-		return storage ? storage_publish(storage, args->name) : -ENOENT;
+		result = storage ? storage_publish(storage, name) : -ENOENT;
+		memcpy(args->name, name, sizeof(name));
+		return result;
 	}
 
-	int result = storage_look_up(&file->vm.mm->arena, args->in.name, &storage);
-
+	result = storage_look_up(&file->vm.mm->arena, args->in.name, &storage);
 	if (result)
 		return result;
 	result = storage_export(storage, O_CLOEXEC);
