@@ -125,8 +125,7 @@ static void *serve(void *unused)
 	int err;
 
 	pthread_setname_np(pthread_self(), "hsakmt-share");
-	/* A connection that cannot be accepted stays ready, so a failure must not repeat at once.
-	 */
+	/* A connection that cannot be accepted stays ready, which would make this spin. */
 	while ((err = serve_once()) != -ESHUTDOWN)
 		if (err)
 			thread_sleep(SHORTAGE_PAUSE_MS);

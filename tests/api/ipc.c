@@ -58,7 +58,6 @@ static void import_and_answer(struct peer parent)
 	ck_assert_uint_eq(info.MemFlags.Value, kind->flags.Value);
 	ck_assert_uint_eq(info.Node, kind->imported_node);
 	ck_assert_uint_eq(driver_buffer(shared).gpu_id, gpu_id(kind->imported_node - 1));
-	ck_assert(!is_inherited(shared));
 
 	assert_ok(hsaKmtMapMemoryToGPU(shared, size, NULL));
 	ck_assert_uint_eq(mapped_gpus(shared), 3);
@@ -164,6 +163,13 @@ START_TEST(an_import_outlives_the_exporters_buffer)
 	assert_ok(hsaKmtMapMemoryToGPU(imported, PAGE, NULL));
 	ck_assert_uint_eq(*imported, 7);
 	ck_assert_uint_eq(gpu_word(0, imported), 7);
+}
+END_TEST
+
+START_TEST(children_inherit_no_import)
+{
+	start("gfx90a", drivers[_i]);
+	ck_assert(!is_inherited(import(share(page_with(0)))));
 }
 END_TEST
 
@@ -412,6 +418,7 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, damaged_handles_of_the_driver_are_refused);
 	add_table_test(tcase, only_a_range_at_the_start_of_a_buffer_is_shared, drivers);
 	add_table_test(tcase, an_import_outlives_the_exporters_buffer, drivers);
+	add_table_test(tcase, children_inherit_no_import, drivers);
 	tcase_add_test(tcase, an_import_outlives_its_exporter_and_can_be_passed_on);
 	tcase_add_loop_test(tcase, a_handle_dies_with_its_buffer, 0, 2);
 	tcase_add_test(tcase, a_handle_survives_a_refused_free_and_a_close);

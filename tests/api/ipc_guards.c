@@ -43,6 +43,7 @@ static int open_named(struct handle handle, bool binds)
 	socklen_t size = sizeof(name.sun_family) + 1 + length;
 	int fd = socket(AF_UNIX, SOCK_SEQPACKET, 0);
 
+	ck_assert_int_ge(fd, 0);
 	if (binds)
 		ck_assert(!bind(fd, (struct sockaddr *)&name, size) && !listen(fd, 1));
 	else
@@ -162,12 +163,12 @@ static void import_as_another_user(struct peer parent)
 	assert_status(try_import(receive_handle(parent)), ERROR);
 }
 
-/* Takes the name of an exporter that has gone, and starts @importer on its handle. */
+/* Takes the name of an exporter that has gone. Returns the connection of @importer to it. */
 static int squat(void (*body)(struct peer), struct peer *importer)
 {
 	struct peer exporter;
 	struct handle handle;
-	int listener;
+	int listener, connection;
 
 	use_machine("gfx90a", "1.17");
 	*importer = peer_start(body);
@@ -177,13 +178,15 @@ static int squat(void (*body)(struct peer), struct peer *importer)
 
 	listener = open_named(handle, true);
 	send_handle(*importer, handle);
-	return listener;
+	connection = accept(listener, NULL, NULL);
+	ck_assert_int_ge(connection, 0);
+	return connection;
 }
 
 START_TEST(the_importer_tells_another_user_nothing)
 {
 	struct peer importer;
-	int connection = accept(squat(import_as_another_user, &importer), NULL, NULL);
+	int connection = squat(import_as_another_user, &importer);
 	char byte;
 
 	ck_assert_int_eq(recv(connection, &byte, 1, 0), 0);
@@ -229,7 +232,7 @@ START_TEST(the_importer_survives_a_bad_reply)
 		.msg_controllen = bad->descriptors ? sizeof(control) : 0,
 	};
 	struct peer importer;
-	int connection = accept(squat(import_in_vain, &importer), NULL, NULL);
+	int connection = squat(import_in_vain, &importer);
 
 	control.header.cmsg_len = CMSG_LEN(bad->descriptors * sizeof(int));
 	control.header.cmsg_level = SOL_SOCKET;

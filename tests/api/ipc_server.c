@@ -26,6 +26,7 @@ static bool find_server(uint64_t *blocked)
 	const struct dirent *task;
 	bool found = false;
 
+	ck_assert_ptr_nonnull(tasks);
 	while (!found && (task = readdir(tasks))) {
 		char path[300], status[4096] = "";
 		FILE *file;

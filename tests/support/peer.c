@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -134,9 +135,10 @@ unsigned int count_descriptors(const char *prefix)
 
 	ck_assert_ptr_nonnull(directory);
 	while ((entry = readdir(directory))) {
-		char target[64] = "";
+		char path[300], target[64] = "";
 
-		if (readlinkat(dirfd(directory), entry->d_name, target, sizeof(target) - 1) > 0)
+		snprintf(path, sizeof(path), "/proc/self/fd/%s", entry->d_name);
+		if (readlink(path, target, sizeof(target) - 1) > 0)
 			count += !strncmp(target, prefix, strlen(prefix));
 	}
 	closedir(directory);
