@@ -153,6 +153,15 @@ static const struct {
 				  step_on_gpu(values, BLOCK, i);
 		  });
 	  } },
+	{ "round-trips",
+	  [] {
+		  measure(65536, [](uint32_t *values) {
+			  for (uint32_t i = 0; i < 100; i++) {
+				  step_on_gpu(values, 65536, i);
+				  HIP(hipDeviceSynchronize());
+			  }
+		  });
+	  } },
 	{ "pageable-copies", [] { measure_copies(false); } },
 	{ "pinned-copies", [] { measure_copies(true); } },
 	{ "idle", [] { measure_resources(true); } },
