@@ -38,3 +38,7 @@ foreach(suite decoder instructions opcodes dispatch expressions)
 	add_test(NAME isa-${suite} COMMAND isa-${suite})
 endforeach()
 set_tests_properties(isa-expressions PROPERTIES LABELS clients)
+
+# The core knows no instruction set.
+add_test(NAME isa-layers COMMAND sh -c "grep -r 'include \"isa/gfx' core; test $? = 1"
+	WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tools/sim/isa)

@@ -16,7 +16,7 @@
 #define MAX_WORKERS	  32
 #define PACKETS_PER_SLICE 64
 #define SHORTEST_NAP_NS	  20000
-#define LONGEST_NAP_NS	  2000000
+#define LONGEST_NAP_NS	  3000000
 /* A nap is this fraction of the time spent idle, which bounds the delay that it adds. */
 #define IDLE_TIME_PER_NAP 8
 

@@ -7,7 +7,7 @@ target_link_libraries(hsakmt-isa PRIVATE hsakmt-sim-base m)
 # here reads errno or the exception flags, and without them it can vectorise floating-point loops.
 target_compile_options(hsakmt-isa PRIVATE -fno-sanitize=thread
 	-ffp-contract=off -fno-math-errno -fno-trapping-math -ftree-vectorize
-	"$<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic;-fno-var-tracking>"
+	$<$<C_COMPILER_ID:GNU>:-fno-var-tracking>
 	$<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 # Sanitizers keep loops from being vectorised, so further versions of them would only cost time.
 if(HSAKMT_SANITIZE)

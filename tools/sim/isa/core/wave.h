@@ -98,6 +98,13 @@ struct group {
 #define KNOWN_PAGES 64
 
 struct isa_runner {
+	/* Working space for one vector instruction. */
+	row_t operands[3][2];
+	row_t results[2];
+	row_t carry;
+
+	struct code *code;
+
 	/* These hold for one time slice. */
 	const struct isa_env *env;
 	struct isa_report *report;
@@ -105,13 +112,6 @@ struct isa_runner {
 	unsigned int span_count;
 	struct isa_span spans[KNOWN_SPANS];
 	struct isa_span pages[KNOWN_PAGES]; /* spans of one page, by its hash */
-
-	/* Working space for one vector instruction. */
-	row_t operands[3][2];
-	row_t results[2];
-	row_t carry;
-
-	struct code *code;
 };
 
 static inline const struct generation *wave_generation(const struct wave *wave)
