@@ -231,12 +231,12 @@ VECTORISED(static, enum step, load_or_store,
 	    const uint32_t *addresses, const struct places *places),
 	   (wave, op, rows, addresses, places))
 {
-	row_t data[MAX_DWORDS];
+	uint32_t *data = (uint32_t *)wave->runner->operands;
 
-#define CASE(size, access)                                                                      \
-	case (size) << 2 | (access):                                                            \
-		return run(wave, op, (struct transfer){ size, access, (uint32_t *)data }, rows, \
-			   addresses, places)
+#define CASE(size, access)                                                                     \
+	case (size) << 2 | (access):                                                           \
+		return run(wave, op, (struct transfer){ size, access, data }, rows, addresses, \
+			   places)
 #define CASES(size)           \
 	CASE(size, ISA_READ); \
 	CASE(size, ISA_WRITE)

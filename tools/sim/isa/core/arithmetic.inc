@@ -28,9 +28,9 @@
 #undef AS_EXACT
 
 #define AS(name, D, A, B, C, op_flags, other) \
-	VECTOR_ROW(#name, D, A, B, C, .flags = (op_flags), .loop = other),
+	VECTOR_ROW(#name, D, A, B, C, .flags = (op_flags), .loop = (other)),
 #define AS_EXACT(name, D, A, B, C, op_flags, other) \
-	VECTOR_ROW(#name, D, A, B, C, .flags = (op_flags), .loop = other, .saturated = other##_saturated),
+	VECTOR_ROW(#name, D, A, B, C, .flags = (op_flags), .loop = (other), .saturated = other##_saturated),
 #define OP(name, D, A, B, C, flags, result)     AS(name, D, A, B, C, flags, name)
 #define SERIAL(name, D, A, B, C, flags, result) AS(name, D, A, B, C, flags, name)
 #define EXACT(name, D, A, B, C, flags, result)  AS_EXACT(name, D, A, B, C, flags, name)

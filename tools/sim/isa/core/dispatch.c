@@ -43,22 +43,23 @@ struct slot {
 	bool pass_was_busy;
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 struct isa_dispatch {
-	struct kernel kernel;
-	uint64_t groups_along[3];
-	uint64_t groups;
-	unsigned int slot_limit;
-	bool seeded;
-	uint64_t random;
-	atomic_uint host_trap; /* for the next wave that gets a turn */
-
-	_Alignas(64) _Atomic uint64_t launched;
-
-	_Alignas(64) _Atomic uint64_t ended;
+	/* Threads write these, so they have a cache line to themselves. */
+	_Atomic uint64_t launched;
+	_Atomic uint64_t ended;
 	atomic_uint slot_count;
 	atomic_uint next_slot;
 	atomic_uint idle_turns; /* in a row */
 	atomic_uint waited;	/* instructions, since a group ended or slots were added */
+
+	_Alignas(64) struct kernel kernel;
+	uint64_t groups_along[3];
+	uint64_t groups;
+	uint64_t random;
+	unsigned int slot_limit;
+	atomic_uint host_trap; /* for the next wave that gets a turn */
+	bool seeded;
 	struct slot slots[MAX_SLOTS];
 };
 
@@ -197,14 +198,9 @@ static void place_group(const struct isa_dispatch *dispatch, struct group *group
 
 	group->number = number;
 	for (int axis = 0; axis < 3; axis++) {
-		uint64_t along = dispatch->groups_along[axis], index = number;
+		uint64_t index = number % dispatch->groups_along[axis];
 
-		if (number < along) {
-			number = 0;
-		} else {
-			index = number % along;
-			number /= along;
-		}
+		number /= dispatch->groups_along[axis];
 		group->id[axis] = kernel->first_group[axis] + index;
 		/* The last group along an axis may be cut short. */
 		group->size[axis] =

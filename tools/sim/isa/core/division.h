@@ -55,9 +55,7 @@ static inline double div_scale(double value, double denominator, double numerato
 			       choose(!below, 1, choose(tiny_quotient, if_tiny, otherwise)));
 
 	*rescale = (is_huge | ((below > 0) & tiny_quotient)) & (1 - is_zero);
-	return (numerator == 0) | (denominator == 0)
-		       ? NAN
-		       : value * power_of_two(shift * precision.scale);
+	return is_zero ? NAN : value * power_of_two(shift * precision.scale);
 }
 
 /* @c is the quotient so far, so its size tells which way the operands were scaled. */

@@ -47,11 +47,11 @@ static inline struct lane_context lane_context(const struct wave *wave, const st
 	 const struct wave *wave, const struct operation *op)
 
 /* @result may use the sources a, b and c, lane, and the lane_context as in. */
-#define LOOP_BODY(loop, D, A, B, C, result)                                            \
+#define LOOP_BODY(each, lanes, D, A, B, C, result)                                     \
 	{                                                                              \
 		const struct lane_context in = lane_context(wave, op);                 \
                                                                                        \
-		loop                                                                   \
+		each(lane, lanes)                                                      \
 		{                                                                      \
 			__attribute__((unused)) const __auto_type a = GET_##A(rows_a); \
 			__attribute__((unused)) const __auto_type b = GET_##B(rows_b); \
@@ -66,12 +66,11 @@ static inline struct lane_context lane_context(const struct wave *wave, const st
 #define VECTOR_LOOP(name, D, A, B, C, result)                  \
 	VECTORISED(static, enum step, name, LOOP_PARAMETERS,   \
 		   (rows_d, rows_a, rows_b, rows_c, wave, op)) \
-	LOOP_BODY(for_all_lanes(lane, lanes_to_cover(in.exec)), D, A, B, C, result)
+	LOOP_BODY(for_all_lanes, lanes_to_cover(in.exec), D, A, B, C, result)
 
 /* For what calls libm, or is too rare to be worth compiling for each host. */
-#define SERIAL_LOOP(name, D, A, B, C, result)                                                     \
-	static enum step name LOOP_PARAMETERS LOOP_BODY(for_each_lane(lane, in.exec), D, A, B, C, \
-							result)
+#define SERIAL_LOOP(name, D, A, B, C, result) \
+	static enum step name LOOP_PARAMETERS LOOP_BODY(for_each_lane, in.exec, D, A, B, C, result)
 
 #define VECTOR_ROW(name, D, A, B, C, ...) \
 	{ name, TYPE_##D, { TYPE_##A, TYPE_##B, TYPE_##C }, .execute = vector_execute, __VA_ARGS__ }
