@@ -170,6 +170,8 @@ static bool prepare(const struct run *run)
 	 */
 	setenv("HWLOC_ALLOW", "all", 0);
 	setenv("HWLOC_THISSYSTEM", "0", 0);
+	/* ROCr would offer images, whose instructions are not modelled. */
+	setenv("HSA_DISABLE_IMAGE", "1", 0);
 	setenv("HSAKMT_SIM_ROOT", root.root, 1);
 	return true;
 }

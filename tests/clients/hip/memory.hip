@@ -222,3 +222,15 @@ static void peer_copy()
 	HIP(hipSetDevice(0));
 	REQUIRE_SAME(first.values(), stepped(values, 5));
 }
+
+// The simulator has no image instructions, so a program must learn that before it runs one.
+static void no_images()
+{
+	const hipChannelFormatDesc format = { 32, 0, 0, 0, hipChannelFormatKindFloat };
+	hipArray_t array;
+	int supported;
+
+	HIP(hipDeviceGetAttribute(&supported, hipDeviceAttributeImageSupport, 0));
+	REQUIRE(!supported || HIP_VERSION_MAJOR >= 7);
+	REQUIRE(hipMallocArray(&array, &format, 16, 16, 0) != hipSuccess);
+}

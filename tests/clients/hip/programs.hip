@@ -26,6 +26,7 @@ static const struct {
 	{ "copies", copies },
 	{ "rectangles", rectangles },
 	{ "fills", fills },
+	{ "no-images", no_images },
 	{ "pinned", pinned_memory },
 	{ "registered", registered_memory },
 	{ "managed", managed_memory },
