@@ -22,7 +22,7 @@ static void assert_gpus_work(unsigned int count)
 		char text[3];
 
 		assert_ok(hsaKmtMapMemoryToGPU(vram, PAGE, NULL));
-		strcpy(vram, "ok");
+		memcpy(vram, "ok", sizeof(text));
 		ck_assert(sim_gpu_read(gpu_id(i), (uintptr_t)vram, text, sizeof(text)));
 		ck_assert_str_eq(text, "ok");
 		ck_assert_uint_ne(node_properties(gpu_node(i)).FamilyID, 0);

@@ -81,16 +81,21 @@ struct call_site {
 };
 
 /* The function of that name in the library being measured: KMT(OpenKFD)() */
-#define KMT(name)                                                                                  \
-	({                                                                                         \
-		static struct call_site site __attribute__((                                       \
-			section("call_sites"), aligned(sizeof(void *)))) = { #name, NULL, false }; \
-		if (bench_auditing)                                                                \
-			site.timed = true;                                                         \
-		(__typeof__(&hsaKmt##name))site.function;                                          \
+#define KMT(name)                                                                                 \
+	({                                                                                        \
+		static struct call_site site                                                      \
+			__attribute__((used, section("call_sites"), aligned(sizeof(void *)))) = { \
+				#name, bench_lack_function, false                                 \
+			};                                                                        \
+		if (bench_auditing)                                                               \
+			site.timed = true;                                                        \
+		(__typeof__(&hsaKmt##name))site.function;                                         \
 	})
 
 extern bool bench_auditing;
+
+/* Stands for each function that the library lacks. It ends the row. */
+void bench_lack_function(void);
 
 /* Fails the row unless @call gives @status: a failing call would be a fast one. */
 #define EXPECT(call, status) bench_expect((call) == HSAKMT_STATUS_##status, #call)

@@ -35,7 +35,7 @@ static void load_runtime(void)
 
 static hsa_status_t note_agent(hsa_agent_t agent, void *unused)
 {
-	hsa_device_type_t type;
+	hsa_device_type_t type = HSA_DEVICE_TYPE_CPU;
 
 	HSA(agent_get_info, agent, HSA_AGENT_INFO_DEVICE, &type);
 	*(type == HSA_DEVICE_TYPE_GPU ? &gpu : &cpu) = agent;

@@ -33,7 +33,7 @@ static void assert_is_the_link(const char *text)
 	HsaIoLinkProperties link;
 
 	ck_assert_pstr_eq(props_parse_link(text, &link), NULL);
-	ck_assert_mem_eq(&link, &expected, sizeof(link));
+	ck_assert(!memcmp(&link, &expected, sizeof(link)));
 }
 
 START_TEST(each_property_of_a_link_has_its_field)
@@ -119,7 +119,7 @@ START_TEST(each_property_of_a_bank_has_its_field)
 		props_parse_bank("heap_type 1\nsize_in_bytes 2\nflags 3\nwidth 4\nmem_clk_max 5\n",
 				 &bank),
 		NULL);
-	ck_assert_mem_eq(&bank, &expected, sizeof(bank));
+	ck_assert(!memcmp(&bank, &expected, sizeof(bank)));
 }
 END_TEST
 

@@ -34,7 +34,7 @@ void bench_fail(const char *what)
 	_exit(FAILS);
 }
 
-static void missing_function(void)
+void bench_lack_function(void)
 {
 	_exit(LACKS_FUNCTION);
 }
@@ -56,7 +56,7 @@ void library_load(const char *path, bool is_ours)
 		snprintf(name, sizeof(name), "hsaKmt%s", site->name);
 		site->function = dlsym(library, name);
 		if (!site->function)
-			site->function = missing_function;
+			site->function = bench_lack_function;
 	}
 }
 
