@@ -18,7 +18,7 @@ struct question {
 			void *out);
 };
 
-#define QUESTION(kind) .request = { { WIRE_QUERY, sizeof(struct wire_query) }, .type = (kind) }
+#define QUESTION(kind) .request = { WIRE_HEADER(WIRE_QUERY, struct wire_query), .type = (kind) }
 
 /* Needs no lock. @out may be NULL, which gives INVALID_PARAMETER. */
 HSAKMT_STATUS answer_get(const struct question *question, void *out);

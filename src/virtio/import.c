@@ -41,15 +41,7 @@ static HSAKMT_STATUS register_with_host(struct guest *guest, struct buffer *buff
 	struct {
 		struct wire_import fixed;
 		uint32_t nodes[MAX_LISTED_NODES];
-	} request = { .fixed = {
-			      .header = { WIRE_IMPORT,
-					  sizeof(request.fixed) +
-						  align_up(list_bytes, WIRE_ALIGNMENT) },
-			      .type = WIRE_IMPORT_TO_NODES,
-			      .handle = buffer->blob.handle,
-			      .resource = buffer->blob.resource,
-			      .count = buffer->node_count,
-		      } };
+	} request = { .fixed = { WIRE_HEADER(WIRE_IMPORT, request.fixed) } };
 	struct {
 		struct wire_import_reply fixed;
 		char metadata[MAX_METADATA_BYTES];
@@ -58,6 +50,11 @@ static HSAKMT_STATUS register_with_host(struct guest *guest, struct buffer *buff
 	struct message message = MESSAGE(request.fixed, answer.fixed);
 	HSAKMT_STATUS status;
 
+	request.fixed.header.size += align_up(list_bytes, WIRE_ALIGNMENT);
+	request.fixed.type = WIRE_IMPORT_TO_NODES;
+	request.fixed.handle = buffer->blob.handle;
+	request.fixed.resource = buffer->blob.resource;
+	request.fixed.count = buffer->node_count;
 	memcpy(request.nodes, buffer->nodes, list_bytes);
 	message.room = sizeof(answer);
 	status = transport_exchange(&guest->transport, &message, 1);

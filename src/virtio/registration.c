@@ -131,9 +131,9 @@ static HSAKMT_STATUS unmap_all(struct guest *guest, struct buffer *first)
 
 HSAKMT_STATUS registration_unmap(struct guest *guest, struct buffer *first)
 {
-	uint64_t maps = 0;
+	uint64_t maps = first->maps;
 
-	for (const struct buffer *buffer = first; buffer; buffer = buffer->next)
+	for (const struct buffer *buffer = first->next; buffer; buffer = buffer->next)
 		maps += buffer->maps;
 	if (first->unmaps + 1 >= maps)
 		return unmap_all(guest, first);
@@ -170,9 +170,9 @@ static HSAKMT_STATUS remove_all(struct guest *guest, struct buffer *first)
 
 HSAKMT_STATUS registration_remove(struct guest *guest, struct buffer *first)
 {
-	uint64_t registrations = 0;
+	uint64_t registrations = first->registrations;
 
-	for (const struct buffer *buffer = first; buffer; buffer = buffer->next)
+	for (const struct buffer *buffer = first->next; buffer; buffer = buffer->next)
 		registrations += buffer->registrations;
 	if (first->deregistrations + 1 >= registrations)
 		return remove_all(guest, first);

@@ -116,10 +116,12 @@ HSAKMT_STATUS HSAKMTAPI vhsaKmtGetAMDGPUDeviceHandle(HSAuint32 NodeId,
 {
 	static char handles[MAX_HOST_NODES];
 	HsaNodeProperties node;
-	HSAKMT_STATUS status = get_node(NodeId, DeviceHandle ? &node : NULL);
+	HSAKMT_STATUS status = get_node(NodeId, &node);
 
 	if (status)
 		return reply(status);
+	if (!DeviceHandle)
+		return reply(HSAKMT_STATUS_INVALID_PARAMETER);
 	if (!node.KFDGpuID)
 		return reply(HSAKMT_STATUS_INVALID_NODE_UNIT);
 	*DeviceHandle = &handles[NodeId];

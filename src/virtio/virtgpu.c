@@ -137,7 +137,7 @@ static int try_node(const char *name, void *data)
 	if (result != -ENODEV && (!search->err || search->cause == FINDING_NO_CAPSET)) {
 		search->cause = cause;
 		search->err = result;
-		strcpy(search->path, path);
+		memcpy(search->path, path, sizeof(path));
 	}
 	return 0;
 }

@@ -2,7 +2,7 @@
 /* The ioctls of Linux's virtio-gpu driver that a guest uses. libdrm's header lacks most of them. */
 #pragma once
 
-#include <drm.h>
+#include <libdrm/drm.h>
 #include <stdint.h>
 
 #include "virtio/wire.h"

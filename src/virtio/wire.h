@@ -318,4 +318,4 @@ _Static_assert(offsetof(HsaNodeProperties, FamilyID) + sizeof(uint32_t) == WIRE_
 	       "HsaNodeProperties may grow only at its end");
 
 /* Initialises the header of the request @variable, which has no payload. */
-#define WIRE_HEADER(command, variable) .header = { command, sizeof(variable) }
+#define WIRE_HEADER(kind, variable) .header = { .command = (kind), .size = sizeof(variable) }

@@ -29,7 +29,7 @@ enum base {
 static const struct lie {
 	const char *step;
 	size_t offset, width;
-	enum base base;
+	uint64_t base; /* an enum base */
 	int64_t value;
 	HSAKMT_STATUS status;
 } lies[] = {

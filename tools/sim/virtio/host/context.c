@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Takes a guest's messages apart, and treats its requests as virglrenderer's contexts do. */
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
@@ -141,7 +142,7 @@ static struct object *attach_dmabuf(int fd)
 {
 	struct object *object = object_new(OBJECT_DMABUF, 0, 0);
 
-	object->fd = dup(fd);
+	object->fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
 	return object;
 }
 
@@ -182,7 +183,8 @@ static void handle(int channel, struct channel_message *message, const char *pay
 {
 	switch (message->kind) {
 	case CHANNEL_HELLO:
-		dup2(fd, STDERR_FILENO);
+		if (fd >= 0)
+			dup2(fd, STDERR_FILENO);
 		open_library();
 		break;
 	case CHANNEL_SUBMIT:
