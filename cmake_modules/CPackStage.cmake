@@ -35,10 +35,13 @@ function(describe_libraries)
 		string(APPEND symbols "${soname} hsakmt-runtime #MINVER#${otherwise}\n"
 			"| hsakmt-runtime #MINVER#\n* Build-Depends-Package: hsakmt-dev\n")
 
-		execute_process(COMMAND dpkg-gensymbols -q -c0 -O -I/dev/null -P${stage}/runtime
-			-phsakmt-runtime -v${CPACK_PACKAGE_VERSION} -e${library}
+		# dpkg gives a version node's own symbol that version, and the others without one "Base".
+		execute_process(COMMAND nm -D --defined-only --format=just-symbols ${library}
 			OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
-		string(REGEX MATCHALL " [^ \n]+@[^\n]+" entries "${listing}")
+		string(REGEX MATCHALL "[^\n]+" entries "${listing}")
+		list(TRANSFORM entries REPLACE "^([A-Z][^@]*)$" "\\1@\\1")
+		list(TRANSFORM entries REPLACE "^([^@]*)$" "\\1@Base")
+		list(TRANSFORM entries REPLACE "^([^@]*)@+(.*)$" " \\1@\\2 ${CPACK_PACKAGE_VERSION}")
 		list(TRANSFORM entries APPEND " 1" REGEX "@HSAKMT_([^1]|1[^ ])")
 		list(JOIN entries \n entries)
 		string(APPEND symbols "${entries}\n")

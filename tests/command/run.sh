@@ -4,6 +4,8 @@
 # shellcheck source=tests/command/common.sh
 . "$(dirname "$0")/common.sh"
 stand_in=$(realpath "$(dirname "$0")/stand_in.c")
+# It may lead to a real ROCr, which would hide the stand-ins.
+unset LD_LIBRARY_PATH
 
 # rocr KIND [CC_ARGUMENT...]: builds KIND/libhsa-runtime64.so.1, and KIND/program linked to it.
 rocr() {

@@ -83,8 +83,8 @@ test_each_function_has_a_manual_page() {
 
 # The loader takes an empty entry for the current directory.
 test_no_search_path_has_an_empty_entry() {
-	find "$BUILD" "$prefix" -type f -executable -exec readelf -d {} + 2>/dev/null |
-		grep -E '\((RPATH|RUNPATH)\)' >paths || true
+	find "$BUILD" "$prefix" -path "$BUILD/rocr" -prune -o -type f -executable \
+		-exec readelf -d {} + 2>/dev/null | grep -E '\((RPATH|RUNPATH)\)' >paths || true
 	has paths ORIGIN
 	! grep -E '\[:|::|:\]|\[\]' paths
 }

@@ -57,7 +57,7 @@ depends_on() {
 test_dependencies_of_a_package_that_links_the_library() {
 	local library
 	mkdir debian
-	touch debian/control
+	printf 'Source: hsakmt\n\nPackage: hsakmt-runtime\nArchitecture: any\n' >debian/control
 	dpkg-deb -R "$packages"/hsakmt-runtime_*.deb debian/hsakmt-runtime
 	dpkg-deb -x "$packages"/hsakmt-dev_*.deb debian/hsakmt-runtime
 	library=$(find "$PWD/debian" -name libhsakmt.so.1)
@@ -66,7 +66,7 @@ test_dependencies_of_a_package_that_links_the_library() {
 	same "$(depends_on hsaKmtOpenKFD)" "hsakmt-runtime (ours) | libhsakmt1 (>= 7.0)"
 	depends_on hsaKmtGetNodeProperties | grep -qx 'hsakmt-runtime (ours)'
 	exits 0 dpkg-gensymbols -c4 -O -Pdebian/hsakmt-runtime -phsakmt-runtime -v99 \
-		-Idebian/hsakmt-runtime/DEBIAN/symbols -e"$library"
+		-Idebian/hsakmt-runtime/DEBIAN/symbols -e"${library%/*}/*.so.?"
 }
 
 # Debian's library as a package again, from its installed files.

@@ -25,7 +25,7 @@ builds() {
 
 # compare_abi OLD NEW. libabigail's status has bit 2 for a change, and bit 3 for a removal.
 compare_abi() {
-	abidiff --no-added-syms --fail-no-debug-info --leaf-changes-only --impacted-interfaces \
+	abidiff --no-added-syms --fail-no-debug-info \
 		--suppressions "$source_dir/tests/packaging/released.suppressions" "$@"
 }
 

@@ -190,14 +190,14 @@ END_TEST
 
 START_TEST(the_table_has_every_function_of_the_header)
 {
-	static const char marker[] = "HSAKMT_STATUS HSAKMTAPI hsaKmt";
+	static const char marker[] = "HSAKMT_STATUS HSAKMTAPI";
 	char *header = text_read(PUBLIC_HEADER), name[64];
 	unsigned int functions = 0;
 
 	ck_assert_ptr_nonnull(header);
 	for (char *next = header; (next = strstr(next, marker)); functions++) {
 		next += strlen(marker);
-		ck_assert_int_eq(sscanf(next, "%63[^(]", name), 1);
+		ck_assert_int_eq(sscanf(next, " hsaKmt%63[^(]", name), 1);
 		for (call = calls; call->function && strcmp(call->function, name) != 0; call++)
 			;
 		ck_assert_msg(call->function, "the table lacks hsaKmt%s", name);

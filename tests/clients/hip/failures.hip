@@ -28,7 +28,7 @@ static void unmodelled_opcode()
 {
 	on_gpu<float> buffer(3);
 
-	puts("expect: v_cubeid_f32 at 0x[0-9a-f]* is not modelled");
+	puts("expect: v_cubeid_f32 at 0x[0-9a-f]* is not modelled, in the kernel _Z19use_graphics_opcodePf");
 	fflush(stdout);
 	use_graphics_opcode<<<1, 1>>>(buffer.data);
 	HIP(hipDeviceSynchronize());
