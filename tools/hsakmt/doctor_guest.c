@@ -99,7 +99,7 @@ bool doctor_examine_guest(unsigned int *working, unsigned int *gpus)
 	if (!status) {
 		report_fact(FINE, "a virtio-gpu device offers ROCm's capset, and its host replies");
 		*gpus = list_gpus(&problems);
-		*working = can_register(&problems) ? *gpus : 0;
+		*working = *gpus && can_register(&problems) ? *gpus : 0;
 		report_fact(NOTE, "only a ROCr that was built with BUILD_THUNK_VIRTIO can use it");
 		report_fact(NOTE, "to try the GPUs' queues, run hsakmt doctor on the host");
 		vhsaKmtCloseKFD();
