@@ -81,6 +81,7 @@ set(CPACK_RPM_PACKAGE_AUTOREQPROV ON)
 set(CPACK_RPM_PACKAGE_RELOCATABLE OFF)
 # libdtif.so and the simulator are off the loader's path, so no other package can use them.
 set(CPACK_RPM_SPEC_MORE_DEFINE "%define __provides_exclude_from /hsakmt/.*[.]so$
+%define __requires_exclude ^libhsakmt-sim[.]so
 %define _build_id_links none")
 set(CPACK_RPM_EXCLUDE_FROM_AUTO_FILELIST_ADDITION ${CMAKE_INSTALL_LIBDIR} ${CMAKE_INSTALL_LIBDIR}/cmake
 	${CMAKE_INSTALL_LIBDIR}/pkgconfig share/licenses share/man share/man/man1 share/man/man3)

@@ -14,6 +14,20 @@ test_the_command_uses_the_library_beside_it() {
 	exits 0 "$installed" sim "$installed" doctor
 }
 
+test_a_guest_builds_by_cmake_and_reaches_its_host() {
+	cat >CMakeLists.txt <<-END
+		cmake_minimum_required(VERSION 3.16)
+		project(guest C)
+		find_package(hsakmt REQUIRED)
+		add_executable(guest guest.c)
+		target_link_libraries(guest hsakmt::hsakmt_virtio)
+	END
+	printf '#include <hsakmt/hsakmt_virtio.h>\nint main(void) { return vhsaKmtOpenKFD(); }\n' >guest.c
+	exits 0 cmake -S . -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
+	exits 0 cmake --build build
+	exits 0 "$installed" sim --virtio build/guest
+}
+
 test_pkg_config() {
 	local machine
 	builds_by_pkg_config "$prefix"

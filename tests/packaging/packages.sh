@@ -44,6 +44,9 @@ test_a_client_builds_from_the_rpms() {
 	has out 'libhsakmt.so.1(HSAKMT_1)' 'hsakmt-devel = '
 	lacks out libdtif
 	lacks out libhsakmt-sim
+	has out libhsakmt_virtio.so.1
+	exits 0 rpm --dbpath "$PWD/database" -qp --requires "${rpms[@]}"
+	lacks out libhsakmt-sim
 }
 
 # depends_on FUNCTION: what dpkg-shlibdeps asks of our packages for a program that calls it.
