@@ -57,8 +57,7 @@ endforeach()
 find_program(DOXYGEN doxygen)
 find_program(DOXYGEN2MAN doxygen2man)
 if(standalone AND DOXYGEN AND DOXYGEN2MAN)
-	file(GLOB headers ${PROJECT_SOURCE_DIR}/include/hsakmt/hsakmt.h
-		${PROJECT_SOURCE_DIR}/include/hsakmt/hsakmt_*.h)
+	set(headers ${PROJECT_SOURCE_DIR}/include/hsakmt/hsakmt.h)
 	set(generator ${PROJECT_SOURCE_DIR}/tools/manual-pages)
 	add_custom_command(OUTPUT ${generated}/man3/hsakmt.h.3 DEPENDS ${generator} ${headers}
 		COMMAND ${generator} ${generated}/man3 ${headers} VERBATIM)
