@@ -8,6 +8,9 @@
 #define WRONG_GUESSES 16   /* before the kernel is left to choose */
 #define KERNELS_TURN  1024 /* ranges, after which guessing starts over */
 
+/* Where gfx1250's scratch aperture begins. A heap serves a process that has come this far. */
+#define FRESH_TOKENS_END (1ULL << 60)
+
 _Static_assert(offsetof(struct range, size) == offsetof(struct range, block.size), "one field");
 
 struct wish {
@@ -24,6 +27,7 @@ void aperture_init(struct aperture *aperture, enum aperture_kind kind, uint64_t 
 		.kind = kind,
 		.start = start,
 		.end = end,
+		.next_fresh = end,
 		.min_alignment = page_size,
 		.max_alignment = HUGE_PAGE,
 		.heap = { .start = start, .end = end, .margin = guard_size },
@@ -78,6 +82,20 @@ static bool take_from_heap(struct range *range, uint64_t alignment, uint64_t pha
 	return range->in_heap;
 }
 
+static bool take_fresh_token(struct range *range, uint64_t alignment)
+{
+	struct aperture *aperture = range->aperture;
+	uint64_t padded = range->size + alignment + aperture->heap.margin, start;
+
+	if (aperture->next_fresh > FRESH_TOKENS_END - padded)
+		return false;
+	start = atomic_fetch_add(&aperture->next_fresh, padded);
+	if (start > FRESH_TOKENS_END - padded)
+		return false;
+	range->start = align_up(start, alignment);
+	return range->held = true;
+}
+
 static bool is_within(const struct aperture *aperture, uint64_t start, uint64_t size)
 {
 	return start >= aperture->start && start < aperture->end && size <= aperture->end - start;
@@ -123,6 +141,9 @@ static int take(struct range *range, const struct wish *wish)
 	phase = aperture->aligns_ends && least == page_size ? -range->size : wish->original;
 	phase &= alignment - least;
 
+	if (aperture->kind == APERTURE_TOKENS && !wish->address &&
+	    take_fresh_token(range, alignment))
+		return 0;
 	if (take_from_heap(range, alignment, phase))
 		range->held = !shared;
 	else if (!shared)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -36,6 +37,8 @@ struct aperture {
 	uint64_t min_alignment;
 	uint64_t max_alignment; /* up to which it grows with the size */
 	bool aligns_ends;	/* else some older GPUs fetch TLB entries past a buffer */
+
+	_Atomic uint64_t next_fresh; /* tokens past the end, which serve once and need no heap */
 
 	pthread_mutex_t lock;	/* a leaf; protects the rest */
 	struct va_heap heap;	/* whose margin is the guard */

@@ -42,23 +42,27 @@ int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlag
 				.ExtendedCoherent = flags.ui32.ExtendedCoherent },
 		.gpus = gpus,
 	};
-	struct object *obj;
+	int err;
 
 	if (size > MAX_RANGE_SIZE)
 		return -ENOMEM;
 
 	/* Threads may race to register at one address. The losers join the winner. */
-	while (!(obj = index_acquire(&fmm->index, address, MATCH_START))) {
-		int err = userptr_register(fmm, &memory);
+	do {
+		struct object *obj = index_acquire(&fmm->index, address, MATCH_START_OR_RESTING);
 
-		if (err != -ERR_RACE_LOST)
-			return err;
-	}
-	if (obj->kind == OBJECT_USERPTR)
-		return userptr_register_again(fmm, obj, &memory);
-
-	index_release(&fmm->index, obj);
-	return fmm->registers_allocations ? 0 : -ERR_OWN_MEMORY;
+		if (!obj) {
+			err = userptr_register(fmm, &memory);
+		} else if (obj->kind == OBJECT_RESTING) {
+			err = userptr_wake(fmm, obj, &memory);
+		} else if (obj->kind == OBJECT_USERPTR) {
+			err = userptr_register_again(fmm, obj, &memory);
+		} else {
+			index_release(&fmm->index, obj);
+			err = fmm->registers_allocations ? 0 : -ERR_OWN_MEMORY;
+		}
+	} while (err == -ERR_LOOK_AGAIN);
+	return err;
 }
 
 int fmm_deregister(struct fmm *fmm, const void *address)

@@ -18,6 +18,13 @@ uint32_t flags_to_driver(HsaMemFlags flags, bool vram, bool disable_cache)
 	       FLAG_IF(vram && flags.ui32.Contiguous, CONTIGUOUS_BEST_EFFORT);
 }
 
+uint32_t flags_for_registration(HsaMemFlags flags)
+{
+	return KFD_IOC_ALLOC_MEM_FLAGS_USERPTR | KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE |
+	       KFD_IOC_ALLOC_MEM_FLAGS_EXECUTABLE | FLAG_IF(!flags.ui32.CoarseGrain, COHERENT) |
+	       FLAG_IF(flags.ui32.ExtendedCoherent, EXT_COHERENT);
+}
+
 HsaMemFlags flags_from_driver(uint32_t flags)
 {
 	HsaMemFlags converted = { .Value = 0 };

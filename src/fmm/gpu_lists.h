@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "fmm/roster.h"
 
 enum gpu_list {
@@ -19,35 +21,49 @@ struct gpu_list_room {
 	uint32_t node_ids[]; /* of both, in turn */
 };
 
+struct gpu_run {
+	_Alignas(2) uint8_t first_slot; /* or SCATTERED */
+	uint8_t count;
+};
+
 /* Zeroed, both are empty. Packed, so that all that a query reads of an object fits 64 bytes. */
 struct gpu_lists {
-	struct gpu_list_room *room; /* once made it lasts, as arrays that were handed out must */
-	uint8_t first_slots[2];	    /* or SCATTERED */
-	uint8_t counts[2];
-} __attribute__((packed, aligned(4)));
+	/* Once made it lasts, as arrays that were handed out must. */
+	struct gpu_list_room *room __attribute__((packed, aligned(4)));
+	_Atomic struct gpu_run runs[2];
+};
 
 static inline gpu_set gpu_lists_get(const struct gpu_lists *lists, enum gpu_list which)
 {
-	unsigned int first = lists->first_slots[which], count = lists->counts[which];
+	struct gpu_run run = lists->runs[which];
 
-	if (first == SCATTERED)
+	if (!run.count)
+		return 0;
+	if (run.first_slot == SCATTERED)
 		return lists->room->sets[which];
-	return count ? (((gpu_set)2 << (count - 1)) - 1) << first : 0;
+	return (((gpu_set)2 << (run.count - 1)) - 1) << run.first_slot;
 }
 
-/* NULL for an empty list. */
-static inline const uint32_t *gpu_lists_node_ids(const struct gpu_lists *lists,
-						 const struct roster *roster, enum gpu_list which)
+/* Returns their number. An empty list has no array. */
+static inline uint32_t gpu_lists_node_ids(const struct gpu_lists *lists,
+					  const struct roster *roster, enum gpu_list which,
+					  const uint32_t **node_ids)
 {
-	if (lists->first_slots[which] == SCATTERED)
-		return lists->room->node_ids + which * roster->slot_count;
-	return lists->counts[which] ? roster->node_ids + lists->first_slots[which] : NULL;
+	struct gpu_run run = lists->runs[which];
+
+	if (run.first_slot == SCATTERED)
+		*node_ids = lists->room->node_ids + which * roster->slot_count;
+	else
+		*node_ids = run.count ? roster->node_ids + run.first_slot : NULL;
+	return run.count;
 }
 
 /* Whether it may be mapped on @gpus. Any will do unless some were registered. */
 static inline bool gpu_lists_allow(const struct gpu_lists *lists, gpu_set gpus)
 {
-	return !lists->counts[GPUS_REGISTERED] || !(gpus & ~gpu_lists_get(lists, GPUS_REGISTERED));
+	gpu_set registered = gpu_lists_get(lists, GPUS_REGISTERED);
+
+	return !registered || !(gpus & ~registered);
 }
 
 /* After this has succeeded, any set can be stored. */
@@ -60,16 +76,31 @@ static inline int gpu_lists_prepare(struct gpu_lists *lists, const struct roster
 	return gpu_set_is_run(set) ? 0 : gpu_lists_make_room(lists, roster);
 }
 
-void gpu_lists_store(struct gpu_lists *lists, const struct roster *roster, enum gpu_list which,
-		     gpu_set set);
+struct gpu_run gpu_lists_fill_room(struct gpu_lists *lists, const struct roster *roster,
+				   enum gpu_list which, gpu_set set);
 
-/* For an object that is being built. */
+/* A run is stored at once, so only other sets need queries kept out. */
+static inline void gpu_lists_store(struct gpu_lists *lists, const struct roster *roster,
+				   enum gpu_list which, gpu_set set)
+{
+	struct gpu_run run = { 0, 0 };
+
+	if (!gpu_set_is_run(set)) {
+		run = gpu_lists_fill_room(lists, roster, which, set);
+	} else if (set) {
+		run.first_slot = gpu_set_first(set);
+		run.count = gpu_set_last(set) + 1 - run.first_slot;
+	}
+	atomic_store_explicit(&lists->runs[which], run, memory_order_relaxed);
+}
+
+/* For an object that queries do not see yet. */
 static inline int gpu_lists_init(struct gpu_lists *lists, const struct roster *roster,
 				 gpu_set registered)
 {
 	int err = gpu_lists_prepare(lists, roster, registered);
 
-	if (!err && registered)
+	if (!err)
 		gpu_lists_store(lists, roster, GPUS_REGISTERED, registered);
 	return err;
 }

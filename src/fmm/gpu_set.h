@@ -13,10 +13,16 @@ static inline gpu_set gpu_set_of(const struct node *gpu)
 	return (gpu_set)1 << gpu->slot;
 }
 
-/* The lowest slot in @set, which is not empty. */
+/* The lowest and the highest slot in @set, which is not empty. */
+
 static inline unsigned int gpu_set_first(gpu_set set)
 {
 	return (uint64_t)set ? __builtin_ctzll(set) : 64 + __builtin_ctzll(set >> 64);
+}
+
+static inline unsigned int gpu_set_last(gpu_set set)
+{
+	return set >> 64 ? 127 - __builtin_clzll(set >> 64) : 63 - __builtin_clzll(set);
 }
 
 /* @set without its @count lowest slots. */

@@ -3,13 +3,20 @@
 
 #include <stdlib.h>
 
+#include "os/clock.h"
 #include "share/share.h"
 #include "util/cancel.h"
+
+/* Most threads let go of an object at once, so others look again this often before they sleep. */
+#define WAKEFUL_TRIES 8
+
+#define NS_PER_SECOND (1000 * NS_PER_MS)
 
 /* Each tree always has a node, so that its only object comes and goes without one. */
 int index_init(struct index *index)
 {
 	struct btree_node *nodes[] = { malloc(sizeof(**nodes)), malloc(sizeof(**nodes)) };
+	pthread_condattr_t attributes;
 
 	if (!nodes[0] || !nodes[1]) {
 		free(nodes[0]);
@@ -19,7 +26,10 @@ int index_init(struct index *index)
 	btree_add_spare(&index->ranges, nodes[0]);
 	btree_add_spare(&index->registrations, nodes[1]);
 	brlock_init(&index->lock);
-	pthread_cond_init(&index->released, NULL);
+	pthread_condattr_init(&attributes);
+	pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+	pthread_cond_init(&index->released, &attributes);
+	pthread_condattr_destroy(&attributes);
 	return 0;
 }
 
@@ -28,23 +38,60 @@ static struct btree_node *take_surplus(struct btree *tree)
 	return tree->spare_count > 1 ? btree_take_surplus(tree) : NULL;
 }
 
-static struct object *range_holding(const struct index *index, uint64_t address)
+static bool holds(const struct object *obj, uint64_t address)
 {
-	struct object *obj = btree_floor(&index->ranges, address);
-
 	/* What a query copies may begin a cache line earlier. */
 	__builtin_prefetch(obj);
-	return obj && address - obj->range.start < obj->range.size ? obj : NULL;
+	return obj && address - obj->range.start < obj->range.size;
+}
+
+/* Most calls name the start of a range, which the cache finds with one miss instead of several. */
+static inline struct object *range_holding(const struct index *index, uint64_t address)
+{
+	struct object *cached = page_cache_get(&index->first_pages, address), *obj;
+
+	if (holds(cached, address))
+		return cached;
+	obj = btree_floor(&index->ranges, address);
+	if (!holds(obj, address))
+		return NULL;
+	if (!cached && address - obj->range.start < 4 * KIB)
+		page_cache_put(&index->first_pages, address, obj);
+	return obj;
+}
+
+/* Releases the write lock, after the number of ranges has changed by @change. */
+static void unlock_and_fit_cache(struct index *index, int change)
+{
+	struct page_cache cache, old;
+
+	index->range_count += change;
+	cache.size = page_cache_size_for(&index->first_pages, index->range_count);
+	old = index->first_pages;
+	brlock_write_unlock(&index->lock);
+	if (cache.size == old.size)
+		return;
+
+	/* It starts out empty, and lookups fill it. */
+	cache.entries = cache.size ? calloc(cache.size, sizeof(*cache.entries)) : NULL;
+	if (cache.size && !cache.entries)
+		return;
+	brlock_write_lock(&index->lock);
+	old = index->first_pages;
+	index->first_pages = cache;
+	brlock_write_unlock(&index->lock);
+	free(old.entries);
 }
 
 static struct object *registration_at(const struct index *index, uint64_t address)
 {
-	return btree_find(&index->registrations, address);
+	return index->registrations.root ? btree_find(&index->registrations, address) : NULL;
 }
 
 struct object *index_holding(const struct index *index, uint64_t address)
 {
-	struct object *obj = btree_holding(&index->registrations, address);
+	struct object *obj =
+		index->registrations.root ? btree_holding(&index->registrations, address) : NULL;
 
 	return obj ? obj : range_holding(index, address);
 }
@@ -96,13 +143,13 @@ static int insert(struct index *index, struct object *obj)
 		return err;
 
 	if (registration && registration_at(index, obj->user_address))
-		err = -ERR_RACE_LOST;
+		err = -ERR_LOOK_AGAIN;
 	else
 		err = insert_range(index, obj);
 	if (registration && !err)
 		btree_insert(&index->registrations, obj->user_address,
 			     obj->user_address + obj->user_size, obj);
-	brlock_write_unlock(&index->lock);
+	unlock_and_fit_cache(index, !registration && !err);
 	return err;
 }
 
@@ -119,7 +166,6 @@ int index_publish(struct index *index, struct object *obj, int err, void **addre
 	}
 
 	object_free_buffers(obj);
-	range_release(&obj->range);
 	object_free(obj);
 	return err;
 }
@@ -140,6 +186,7 @@ int index_supersede(struct index *index, struct object *obj, struct object *newe
 	err = insert_range(index, newer);
 	if (!err) {
 		newer->next = obj;
+		newer->user_data = obj->user_data;
 		newer->acquired = true;
 		update_registration(index, newer);
 	}
@@ -150,18 +197,17 @@ int index_supersede(struct index *index, struct object *obj, struct object *newe
 void index_lengthen(struct index *index, struct object *obj, uint64_t user_size)
 {
 	brlock_write_lock(&index->lock);
+	obj->kind = OBJECT_USERPTR;
 	obj->user_size = user_size;
 	update_registration(index, obj);
 	brlock_write_unlock(&index->lock);
 }
 
-int index_set_gpus(struct index *index, const struct roster *roster, struct object *obj,
-		   enum gpu_list which, gpu_set gpus)
+int index_set_scattered_gpus(struct index *index, const struct roster *roster, struct object *obj,
+			     enum gpu_list which, gpu_set gpus)
 {
-	int err = gpu_lists_prepare(&obj->gpus, roster, gpus);
-
-	if (err)
-		return err;
+	if (gpu_lists_make_room(&obj->gpus, roster))
+		return -ENOMEM;
 	brlock_write_lock(&index->lock);
 	gpu_lists_store(&obj->gpus, roster, which, gpus);
 	brlock_write_unlock(&index->lock);
@@ -178,43 +224,51 @@ static bool starts_at(const struct object *obj, uint64_t address)
 	return address - obj->range.start < page_size;
 }
 
-static struct object *find(const struct index *index, uint64_t address, enum match match)
+inline struct object *index_find(const struct index *index, uint64_t address, enum match match)
 {
-	struct object *obj = match == MATCH_START ? registration_at(index, address) : NULL;
+	struct object *registered = match == MATCH_WITHIN ? NULL : registration_at(index, address);
+	struct object *obj;
 
-	if (obj)
-		return obj;
+	if (registered && registered->kind == OBJECT_USERPTR)
+		return registered;
 
 	obj = range_holding(index, address);
-	if (!obj || (match == MATCH_START && !starts_at(obj, address)))
-		return NULL;
+	if (!obj || obj->kind == OBJECT_RESTING ||
+	    (match != MATCH_WITHIN && !starts_at(obj, address)))
+		return match == MATCH_START_OR_RESTING ? registered : NULL;
 	return obj->kind == OBJECT_USERPTR ? registration_at(index, obj->user_address) : obj;
 }
 
-static void wait_for_release(struct index *index)
+/* A release without the mutex may miss a thread that is just beginning to wait, hence the limit. */
+__attribute__((cold, noinline)) static void wait_for_release(struct index *index,
+							     unsigned int tries)
 {
 	NO_CANCELLATION;
+	uint64_t limit = clock_now_ns() + NS_PER_MS;
+	struct timespec time = { limit / NS_PER_SECOND, limit % NS_PER_SECOND };
 
+	if (tries < WAKEFUL_TRIES) {
+		pthread_mutex_unlock(&index->lock.mutex);
+		pthread_mutex_lock(&index->lock.mutex);
+		return;
+	}
 	index->waiters++;
-	pthread_cond_wait(&index->released, &index->lock.mutex);
+	pthread_cond_timedwait(&index->released, &index->lock.mutex, &time);
 	index->waiters--;
-}
-
-static void announce_release(struct index *index)
-{
-	if (index->waiters)
-		pthread_cond_broadcast(&index->released);
 }
 
 struct object *index_acquire(struct index *index, const void *address, enum match match)
 {
+	unsigned int tries = 0;
 	struct object *obj;
 
 	pthread_mutex_lock(&index->lock.mutex);
-	while ((obj = find(index, (uintptr_t)address, match)) && obj->acquired)
-		wait_for_release(index);
+	while ((obj = index_find(index, (uintptr_t)address, match)) && obj->acquired)
+		wait_for_release(index, tries++);
 	if (obj)
-		obj->acquired = true;
+		atomic_store_explicit(&obj->acquired, true, memory_order_relaxed);
+	if (obj == index->resting)
+		index->resting = NULL;
 	pthread_mutex_unlock(&index->lock.mutex);
 	return obj;
 }
@@ -238,32 +292,54 @@ struct object *index_acquire_buffer(struct index *index, const void *address, ui
 	return obj;
 }
 
+/* Whether the next thread to acquire @obj may free or change heap blocks that this one has made. */
+static bool has_parts(const struct object *obj)
+{
+	return obj->more || obj->next || obj->share || obj->gpus.room ||
+	       obj->kind == OBJECT_SCRATCH;
+}
+
+/* ThreadSanitizer watches the heap even for a library built without it, but sees only mutexes. */
 void index_release(struct index *index, struct object *obj)
 {
+	if (!index->waiters && !has_parts(obj)) {
+		atomic_store_explicit(&obj->acquired, false, memory_order_release);
+		return;
+	}
 	pthread_mutex_lock(&index->lock.mutex);
 	obj->acquired = false;
-	announce_release(index);
+	pthread_cond_broadcast(&index->released);
 	pthread_mutex_unlock(&index->lock.mutex);
 }
 
-static void remove_object(struct index *index, struct object *obj)
+static void wake_waiters(struct index *index)
 {
+	if (index->waiters)
+		pthread_cond_broadcast(&index->released);
+}
+
+/* The caller holds the write lock, which this releases. */
+static void remove_and_free(struct index *index, struct object *obj)
+{
+	bool registration = obj->kind == OBJECT_USERPTR || obj->kind == OBJECT_RESTING;
 	struct btree_node *surplus[2];
 
-	brlock_write_lock(&index->lock);
+	page_cache_put(&index->first_pages, obj->range.start, NULL);
 	if (obj->range.size)
 		btree_remove(&index->ranges, obj->range.start);
-	if (obj->kind == OBJECT_USERPTR && registration_at(index, obj->user_address) == obj)
+	if (registration && registration_at(index, obj->user_address) == obj)
 		btree_remove(&index->registrations, obj->user_address);
 	surplus[0] = take_surplus(&index->ranges);
 	surplus[1] = take_surplus(&index->registrations);
-	announce_release(index);
-	brlock_write_unlock(&index->lock);
+	wake_waiters(index);
+	unlock_and_fit_cache(index, registration ? 0 : -1);
 
 	if (surplus[0] || surplus[1]) {
 		free(surplus[0]);
 		free(surplus[1]);
 	}
+	/* Last, because another thread may be given these addresses at once. */
+	object_free(obj);
 }
 
 int index_destroy(struct index *index, struct object *obj)
@@ -273,11 +349,27 @@ int index_destroy(struct index *index, struct object *obj)
 
 	if (err)
 		return err;
-	if (obj->kind != OBJECT_LEFTOVER)
-		remove_object(index, obj);
-
-	/* Last, because another thread may be given these addresses at once. */
-	range_release(&obj->range);
-	object_free(obj);
+	brlock_write_lock(&index->lock);
+	remove_and_free(index, obj);
 	return 0;
+}
+
+void index_put_to_rest(struct index *index, struct object *obj)
+{
+	struct object *rested;
+
+	brlock_write_lock(&index->lock);
+	obj->kind = OBJECT_RESTING;
+	obj->user_size = 0;
+	obj->user_data = NULL;
+	update_registration(index, obj);
+	atomic_store_explicit(&obj->acquired, false, memory_order_relaxed);
+	wake_waiters(index);
+
+	rested = index->resting;
+	index->resting = obj;
+	if (rested)
+		remove_and_free(index, rested);
+	else
+		brlock_write_unlock(&index->lock);
 }

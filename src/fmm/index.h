@@ -4,7 +4,7 @@
  *
  * 1. An object enters the index fully built.
  * 2. Only the thread that has acquired it changes or removes it. Others wait, and then look again.
- * 3. What queries copy changes only under the write lock, since they acquire nothing.
+ * 3. Queries acquire nothing, so what they copy changes atomically or under the write lock.
  * 4. Its addresses are released once, after it has left the index.
  *
  * The lock is a leaf: never held across a system call or malloc.
@@ -14,15 +14,19 @@
 #include "fmm/object.h"
 #include "util/brlock.h"
 #include "util/btree.h"
+#include "util/page_cache.h"
 
-/* Another thread has just registered memory at the same address. */
-#define ERR_RACE_LOST ENOTUNIQ
+/* What is at the address of a new registration has changed, so look again. */
+#define ERR_LOOK_AGAIN ENOTUNIQ
 
 struct index {
 	struct brlock lock;
-	struct btree ranges;	    /* every object that has one */
-	struct btree registrations; /* by the caller's address, each with its newest alias */
-	unsigned int waiters;
+	struct btree ranges;	       /* every object that has one */
+	struct btree registrations;    /* by the caller's address, each with its newest alias */
+	struct page_cache first_pages; /* of ranges, other than aliases */
+	size_t range_count;	       /* likewise */
+	struct object *resting;
+	atomic_uint waiters;
 	pthread_cond_t released;
 };
 
@@ -30,22 +34,38 @@ int index_init(struct index *index);
 
 /*
  * Ends the building of @obj, whose result was @err: enters it and gives its address, or undoes all
- * and frees it. -ERR_RACE_LOST for a registration.
+ * and frees it. -ERR_LOOK_AGAIN for a registration.
  */
 int index_publish(struct index *index, struct object *obj, int err, void **address);
 
 /* Puts the alias @newer in the place of the acquired @obj, which it then holds as its next. */
 int index_supersede(struct index *index, struct object *obj, struct object *newer);
 
-/* Gives an acquired registration a greater size. */
+/* Gives an acquired registration, or a resting one, a greater size. */
 void index_lengthen(struct index *index, struct object *obj, uint64_t user_size);
 
+/*
+ * Ends an acquired registration that has no buffers left. The same memory is often registered
+ * again, so its alias and its entries rest until another registration ends.
+ */
+void index_put_to_rest(struct index *index, struct object *obj);
+
+int index_set_scattered_gpus(struct index *index, const struct roster *roster, struct object *obj,
+			     enum gpu_list which, gpu_set gpus);
+
 /* For an acquired object. It cannot fail once the lists are prepared for @gpus. */
-int index_set_gpus(struct index *index, const struct roster *roster, struct object *obj,
-		   enum gpu_list which, gpu_set gpus);
+static inline int index_set_gpus(struct index *index, const struct roster *roster,
+				 struct object *obj, enum gpu_list which, gpu_set gpus)
+{
+	if (!gpu_set_is_run(gpus))
+		return index_set_scattered_gpus(index, roster, obj, which, gpus);
+	gpu_lists_store(&obj->gpus, roster, which, gpus);
+	return 0;
+}
 
 enum match {
-	MATCH_START,  /* a registration's address or alias, or one in a range's first page */
+	MATCH_START, /* a registration's address or alias, or one in a range's first page */
+	MATCH_START_OR_RESTING,
 	MATCH_WITHIN, /* any address of a range */
 };
 
@@ -62,5 +82,8 @@ void index_release(struct index *index, struct object *obj);
  */
 int index_destroy(struct index *index, struct object *obj);
 
-/* With the read lock held: the object that holds @address, or NULL. Registrations come first. */
+/* With the lock held: what index_acquire() would wait for. */
+struct object *index_find(const struct index *index, uint64_t address, enum match match);
+
+/* With the lock held: the object that holds @address, or NULL. Registrations come first. */
 struct object *index_holding(const struct index *index, uint64_t address);

@@ -21,6 +21,7 @@ struct object *object_new(enum object_kind kind)
 
 void object_free(struct object *obj)
 {
+	range_release(&obj->range);
 	if (obj->kind != OBJECT_USERPTR && obj->extra)
 		free(obj->extra);
 	if (obj->gpus.room)

@@ -18,6 +18,8 @@ enum object_kind {
 	/* Queries do not see these: */
 	OBJECT_SCRATCH,
 	OBJECT_PRIVATE,
+	OBJECT_RESTING,	 /* the alias of a registration that has ended, kept for the next one there
+			  */
 	OBJECT_LEFTOVER, /* a registration's buffers that the driver would not yet free */
 };
 
@@ -44,10 +46,10 @@ struct object {
 	HsaMemFlags flags;
 	uint16_t node_id;
 	uint8_t kind;
-	bool acquired;	     /* the index's mutex protects this */
-	bool internal;	     /* the library's own */
-	bool maybe_unmapped; /* from some of the GPUs that are listed, after failures */
-	bool several_sizes;  /* were registered at this address */
+	atomic_bool acquired; /* see index.h */
+	bool internal;	      /* the library's own */
+	bool maybe_unmapped;  /* from some of the GPUs that are listed, after failures */
+	bool several_sizes;   /* were registered at this address */
 	struct range range;
 
 	const struct node *gpu;	  /* whose buffer it is */
@@ -60,7 +62,7 @@ struct object {
 
 struct object *object_new(enum object_kind kind);
 
-/* Its buffers and its range have been given back, or it never had any. */
+/* Also releases its range. It has no buffers, and is not in the index. */
 void object_free(struct object *obj);
 
 static inline unsigned int object_buffer_count(const struct object *obj)

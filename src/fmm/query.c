@@ -3,7 +3,8 @@
 #include "fmm/state.h"
 
 /* Under the read lock. */
-static bool describe(const struct roster *roster, const struct object *obj, HsaPointerInfo *info)
+static inline bool describe(const struct roster *roster, const struct object *obj,
+			    HsaPointerInfo *info)
 {
 	static const HSA_POINTER_TYPE types[] = {
 		[OBJECT_BUFFER] = HSA_POINTER_ALLOCATED,
@@ -13,6 +14,7 @@ static bool describe(const struct roster *roster, const struct object *obj, HsaP
 		[OBJECT_DMABUF] = HSA_POINTER_REGISTERED_GRAPHICS,
 		[OBJECT_IPC] = HSA_POINTER_REGISTERED_SHARED,
 	};
+	const uint32_t *node_ids;
 
 	if (!obj || obj->kind >= ARRAY_SIZE(types)) {
 		*info = (HsaPointerInfo){ .Type = HSA_POINTER_UNKNOWN };
@@ -25,10 +27,10 @@ static bool describe(const struct roster *roster, const struct object *obj, HsaP
 	info->CPUAddress = info->Type == HSA_POINTER_ALLOCATED ? (void *)obj->range.start : NULL;
 	info->GPUAddress = obj->range.start;
 	info->SizeInBytes = obj->range.size;
-	info->NRegisteredNodes = obj->gpus.counts[GPUS_REGISTERED];
-	info->NMappedNodes = obj->gpus.counts[GPUS_MAPPED];
-	info->RegisteredNodes = gpu_lists_node_ids(&obj->gpus, roster, GPUS_REGISTERED);
-	info->MappedNodes = gpu_lists_node_ids(&obj->gpus, roster, GPUS_MAPPED);
+	info->NRegisteredNodes = gpu_lists_node_ids(&obj->gpus, roster, GPUS_REGISTERED, &node_ids);
+	info->RegisteredNodes = node_ids;
+	info->NMappedNodes = gpu_lists_node_ids(&obj->gpus, roster, GPUS_MAPPED, &node_ids);
+	info->MappedNodes = node_ids;
 	info->UserData = obj->user_data;
 
 	if (obj->kind == OBJECT_USERPTR) {
@@ -60,17 +62,15 @@ void fmm_neighbours(struct fmm *fmm, uint64_t gpu_address, HsaPointerInfo *below
 
 int fmm_set_user_data(struct fmm *fmm, const void *address, void *data)
 {
-	struct object *obj = index_acquire(&fmm->index, address, MATCH_START);
+	struct object *obj;
 	bool visible;
 
-	if (!obj)
-		return -ERR_UNKNOWN_ADDRESS;
-
-	visible = obj->kind < OBJECT_SCRATCH;
 	brlock_write_lock(&fmm->index.lock);
-	obj->user_data = data;
+	obj = index_find(&fmm->index, (uintptr_t)address, MATCH_START);
+	visible = obj && obj->kind < OBJECT_SCRATCH;
+	if (visible)
+		obj->user_data = data;
 	brlock_write_unlock(&fmm->index.lock);
-	index_release(&fmm->index, obj);
 	return visible ? 0 : -ERR_UNKNOWN_ADDRESS;
 }
 

@@ -57,8 +57,7 @@ static int hold_addresses(struct layout *layout, struct object *alias, uint64_t 
 static int pin(struct fmm *fmm, struct object *alias, struct span pages)
 {
 	struct kfd_buffer buffer = {
-		.flags = flags_to_driver(alias->flags, false, false) |
-			 KFD_IOC_ALLOC_MEM_FLAGS_USERPTR | KFD_IOC_ALLOC_MEM_FLAGS_EXECUTABLE,
+		.flags = flags_for_registration(alias->flags),
 		.cpu_address = pages.start,
 		.size = pages.size,
 	};
@@ -75,6 +74,8 @@ static int pin(struct fmm *fmm, struct object *alias, struct span pages)
 	err = object_alloc_buffers(alias, &buffer);
 	if (err == -EOPNOTSUPP)
 		fmm->userptrs_refused = true;
+	else if (err == -EADDRINUSE)
+		fmm_note_svm_range(fmm);
 	return err;
 }
 
@@ -88,7 +89,7 @@ static int fall_back_to_svm(struct fmm *fmm, const struct user_memory *memory, i
 
 static int report(const struct user_memory *memory, int err)
 {
-	if (err && err != -ERR_RACE_LOST)
+	if (err && err != -ERR_LOOK_AGAIN)
 		log_error("cannot register %llu bytes at %p: %s", (unsigned long long)memory->size,
 			  (void *)memory->address, strerror(-err));
 	return err;
@@ -117,9 +118,14 @@ static int become_svm(struct fmm *fmm, struct object *obj, const struct user_mem
 	return fall_back_to_svm(fmm, memory, err);
 }
 
+static bool tries_svm_first(struct fmm *fmm)
+{
+	return (!fmm->userptr_first || fmm->userptrs_refused) && fmm_uses_svm(fmm);
+}
+
 int userptr_register(struct fmm *fmm, const struct user_memory *memory)
 {
-	bool svm_first = fmm_uses_svm(fmm) && (!fmm->userptr_first || fmm->userptrs_refused);
+	bool svm_first = tries_svm_first(fmm);
 	struct object *obj;
 	void *alias;
 	int err;
@@ -141,12 +147,39 @@ int userptr_register(struct fmm *fmm, const struct user_memory *memory)
 	return report(memory, index_publish(&fmm->index, obj, err, &alias));
 }
 
-/* Frees @spare, which is not in the index. What the driver keeps stays with @obj until the end. */
+int userptr_wake(struct fmm *fmm, struct object *obj, const struct user_memory *memory)
+{
+	struct span pages = span_of(memory->address, memory->size);
+
+	obj->flags = memory->flags;
+	if (pages.size > obj->range.size || gpu_lists_init(&obj->gpus, fmm->roster, memory->gpus) ||
+	    pin(fmm, obj, pages)) {
+		index_destroy(&fmm->index, obj);
+		return -ERR_LOOK_AGAIN;
+	}
+	index_lengthen(&fmm->index, obj, memory->size);
+	index_release(&fmm->index, obj);
+	return 0;
+}
+
+/* Frees @spare, which is not in the index. */
+static int free_leftover(struct fmm *fmm, struct object *spare)
+{
+	int err = mappings_clear(&fmm->index, fmm->roster, spare);
+
+	if (!err)
+		err = object_free_buffers(spare);
+	if (!err)
+		object_free(spare);
+	return err;
+}
+
+/* What the driver keeps of @spare stays with @obj until the end. */
 static void discard(struct fmm *fmm, struct object *obj, struct object *spare)
 {
 	spare->kind = OBJECT_LEFTOVER;
 	spare->extra = NULL;
-	if (mappings_clear_and_destroy(&fmm->index, fmm->roster, spare)) {
+	if (free_leftover(fmm, spare)) {
 		spare->next = obj->next;
 		obj->next = spare;
 	}
@@ -209,7 +242,6 @@ static int move_on(struct fmm *fmm, struct object **obj, uint64_t size, HsaMemFl
 	if (!newer)
 		return -ENOMEM;
 	newer->user_size = size;
-	newer->user_data = older->user_data;
 	newer->several_sizes = older->several_sizes;
 	memcpy(newer->calls, older->calls, sizeof(newer->calls));
 
@@ -376,20 +408,44 @@ int userptr_unmap(struct fmm *fmm, struct object *obj)
 }
 
 /* The newest alias goes last, since it is what finds the others for a second try. */
+static int destroy_aliases(struct fmm *fmm, struct object *obj)
+{
+	while (obj->next) {
+		struct object *older = obj->next, *after = older->next;
+		int err = older->kind == OBJECT_LEFTOVER ? free_leftover(fmm, older)
+							 : index_destroy(&fmm->index, older);
+
+		if (err)
+			return err;
+		obj->next = after;
+	}
+	return index_destroy(&fmm->index, obj);
+}
+
+/* Only a small alias rests, and only where the next registration will want one. */
+static bool may_rest(struct fmm *fmm, const struct object *obj)
+{
+	return obj->range.aperture == &fmm->layout.aliases.aperture && !obj->next && !obj->more &&
+	       !tries_svm_first(fmm);
+}
+
 static int end_registration(struct fmm *fmm, struct object *obj)
 {
 	int err = unmap_aliases(fmm, obj);
 
-	if (!err)
-		obj->calls[GPUS_MAPPED] = 0;
-	while (!err && obj->next) {
-		struct object *after = obj->next->next;
+	if (err)
+		return err;
+	obj->calls[GPUS_MAPPED] = 0;
+	if (!may_rest(fmm, obj))
+		return destroy_aliases(fmm, obj);
 
-		err = index_destroy(&fmm->index, obj->next);
-		if (!err)
-			obj->next = after;
+	err = object_free_buffers(obj);
+	if (!err) {
+		/* Its one call stays counted, for the registration that wakes it. */
+		obj->several_sizes = false;
+		index_put_to_rest(&fmm->index, obj);
 	}
-	return err ? err : index_destroy(&fmm->index, obj);
+	return err;
 }
 
 int userptr_deregister(struct fmm *fmm, struct object *obj)

@@ -7,12 +7,18 @@
 #include "util/util.h"
 
 #define CACHE_LINE	  64
+#define FEW_SLOTS	  4
 #define LEAST_AFTER_SPLIT (BTREE_WIDTH / 8)
 
 /* The last slot that starts at or below @address, or 0. Without branches, which would be random. */
-static unsigned int slot_for(const struct btree_node *node, uint64_t address)
+static inline unsigned int slot_for(const struct btree_node *node, uint64_t address)
 {
 	unsigned int slot = 0;
+
+	/* This branch is no matter of chance: only a root is so small for long. */
+	if (node->starts[FEW_SLOTS] == UINT64_MAX)
+		return (node->starts[1] <= address) + (node->starts[2] <= address) +
+		       (node->starts[3] <= address);
 
 #pragma GCC unroll 8
 	for (unsigned int step = BTREE_WIDTH / 2; step; step /= 2)
@@ -28,7 +34,7 @@ static inline __attribute__((always_inline)) void prefetch_array(const void *arr
 }
 
 /* The leaf of the last range that starts at or below @address, or NULL. */
-static const struct btree_node *leaf_for(const struct btree *tree, uint64_t address)
+static inline const struct btree_node *leaf_for(const struct btree *tree, uint64_t address)
 {
 	const struct btree_node *node = tree->root;
 
@@ -144,20 +150,20 @@ static void shorten(struct btree_node *node, unsigned int count)
 	memset(node->starts + count, 0xff, (BTREE_WIDTH - count) * sizeof(*node->starts));
 }
 
-static void move_slots(struct btree_node *to, unsigned int to_slot, const struct btree_node *from,
-		       unsigned int from_slot)
+/* Few slots move as a rule, and for those a loop is quicker than three calls to memmove(). */
+static void copy_slot(struct btree_node *to, unsigned int to_slot, const struct btree_node *from,
+		      unsigned int from_slot)
 {
-	unsigned int count = from->count - from_slot;
-
-	memmove(to->starts + to_slot, from->starts + from_slot, count * sizeof(*to->starts));
-	memmove(to->slots + to_slot, from->slots + from_slot, count * sizeof(*to->slots));
-	memmove(to->ends + to_slot, from->ends + from_slot, count * sizeof(*to->ends));
+	to->starts[to_slot] = from->starts[from_slot];
+	to->slots[to_slot] = from->slots[from_slot];
+	to->ends[to_slot] = from->ends[from_slot];
 }
 
 static void put(struct btree_node *node, unsigned int slot, uint64_t start, uint64_t end,
 		void *value)
 {
-	move_slots(node, slot + 1, node, slot);
+	for (unsigned int i = node->count; i > slot; i--)
+		copy_slot(node, i, node, i - 1);
 	node->starts[slot] = start;
 	node->slots[slot] = value;
 	node->ends[slot] = end;
@@ -189,7 +195,8 @@ static void split_child(struct btree *tree, struct btree_node *parent, unsigned 
 	unsigned int kept = MAX(slot_for(lower, newcomer), LEAST_AFTER_SPLIT);
 
 	kept = MIN(kept, BTREE_WIDTH - LEAST_AFTER_SPLIT);
-	move_slots(upper, 0, lower, kept);
+	for (unsigned int i = kept; i < BTREE_WIDTH; i++)
+		copy_slot(upper, i - kept, lower, i);
 	shorten(lower, kept);
 	shorten(upper, BTREE_WIDTH - kept);
 	parent->ends[slot] = greatest_end(lower);
@@ -223,28 +230,32 @@ void btree_insert(struct btree *tree, uint64_t start, uint64_t end, void *value)
 	put(node, slot + (node->starts[slot] < start), start, end, value);
 }
 
-/* Without a @value, it removes the range. */
-static void replace_below(struct btree *tree, struct btree_node *node, unsigned int level,
-			  uint64_t start, uint64_t end, void *value)
+/* Without a @value, it removes the range. Returns where it ended before. */
+static uint64_t replace_below(struct btree *tree, struct btree_node *node, unsigned int level,
+			      uint64_t start, uint64_t end, void *value)
 {
 	unsigned int slot = slot_for(node, start);
+	uint64_t old_end = node->ends[slot];
 
 	if (level > 1) {
 		struct btree_node *child = node->slots[slot];
 
-		replace_below(tree, child, level - 1, start, end, value);
+		old_end = replace_below(tree, child, level - 1, start, end, value);
 		node->starts[slot] = child->starts[0];
-		node->ends[slot] = greatest_end(child);
+		if (node->ends[slot] <= MAX(old_end, end))
+			node->ends[slot] = greatest_end(child);
 		if (child->count)
-			return;
+			return old_end;
 		btree_add_spare(tree, child);
 	} else if (value) {
 		node->slots[slot] = value;
 		node->ends[slot] = end;
-		return;
+		return old_end;
 	}
-	move_slots(node, slot, node, slot + 1);
+	for (; slot + 1 < node->count; slot++)
+		copy_slot(node, slot, node, slot + 1);
 	node->starts[--node->count] = UINT64_MAX;
+	return old_end;
 }
 
 void btree_replace(struct btree *tree, uint64_t start, uint64_t end, void *value)

@@ -349,6 +349,41 @@ START_TEST(available_memory_shrinks)
 }
 END_TEST
 
+/* So many that lookups are remembered, while the memory for that grows and shrinks. */
+START_TEST(many_buffers_are_found_until_they_are_freed)
+{
+	static char *buffers[1200];
+	HsaPointerInfo info;
+
+	start("gfx90a", "1.17");
+	for (size_t round = 0; round < 2; round++) {
+		for (size_t i = 0; i < ARRAY_SIZE(buffers); i++)
+			verify(!hsaKmtAllocMemory(0, (1 + (i + round) % 7) * PAGE,
+						  FLAGS(.OnlyAddress = 1), (void **)&buffers[i]));
+		for (size_t i = 0; i < 2 * ARRAY_SIZE(buffers); i++)
+			verify(!hsaKmtQueryPointerInfo(buffers[i / 2] + i, &info) &&
+			       (char *)info.GPUAddress == buffers[i / 2]);
+		for (size_t i = 0; i < ARRAY_SIZE(buffers); i++)
+			verify(!hsaKmtFreeMemory(buffers[i], PAGE) && !is_known(buffers[i]));
+	}
+}
+END_TEST
+
+START_TEST(tokens_never_run_out)
+{
+	HsaMemFlags flags = FLAGS(.NonPaged = 1, .NoAddress = 1);
+	const uint64_t alignment = 1ULL << 46;
+	void *token;
+
+	start("gfx90a", "1.17");
+	for (uint64_t used = 0; used < 1ULL << 60; used += alignment) {
+		verify(!hsaKmtAllocMemoryAlign(1, PAGE, alignment, flags, &token));
+		verify((uintptr_t)token % alignment == 0 && (uintptr_t)token >> 57 < 8);
+		verify(!hsaKmtFreeMemory(token, PAGE));
+	}
+}
+END_TEST
+
 START_TEST(user_data_is_kept)
 {
 	char *memory;
@@ -424,6 +459,8 @@ Suite *test_suite(void)
 	tcase_add_loop_test(tcase, host_memory_without_dgpu_is_plain, 0, 2);
 	tcase_add_test(tcase, apu_uses_udmabuf_when_asked);
 	tcase_add_test(tcase, available_memory_shrinks);
+	tcase_add_test(tcase, many_buffers_are_found_until_they_are_freed);
+	tcase_add_test(tcase, tokens_never_run_out);
 	tcase_add_test(tcase, user_data_is_kept);
 	tcase_add_test(tcase, header_page_is_swapped);
 	tcase_add_loop_test(tcase, usual_cycle_takes_seven_calls, 0, 2);

@@ -102,6 +102,59 @@ START_TEST(repeats_are_counted)
 }
 END_TEST
 
+START_TEST(ended_registration_leaves_no_trace)
+{
+	uint32_t second = gpu_node(1);
+	char *outer = map_registered(pages, 8 * PAGE), *address = pages + PAGE, *alias;
+
+	assert_ok(hsaKmtRegisterMemoryToNodes(address, 2 * PAGE, 1, &second));
+	assert_ok(hsaKmtRegisterMemoryToNodes(address, PAGE, 1, &second));
+	assert_ok(hsaKmtMapMemoryToGPU(address, PAGE, NULL));
+	assert_ok(hsaKmtMapMemoryToGPU(address, PAGE, NULL));
+	assert_ok(hsaKmtSetMemoryUserData(address, &second));
+	alias = (char *)pointer_info(address).GPUAddress;
+	assert_ok(hsaKmtDeregisterMemory(address));
+	assert_ok(hsaKmtDeregisterMemory(address));
+
+	ck_assert_ptr_eq((void *)pointer_info(address).GPUAddress, outer);
+	ck_assert(!is_known(alias));
+	assert_status(hsaKmtDeregisterMemory(alias), MEMORY_NOT_REGISTERED);
+	assert_status(hsaKmtSetMemoryUserData(address, NULL), ERROR);
+
+	/* The next one there, of a size that fits the old alias or not. */
+	assert_ok(hsaKmtRegisterMemoryWithFlags(address, _i * PAGE, PAGED));
+	alias = (char *)pointer_info(address).GPUAddress;
+	ck_assert(driver_buffer(alias).flags & DRIVER_FLAG(COHERENT));
+	ck_assert(is_known(alias + _i * PAGE - 1));
+	ck_assert_ptr_null(pointer_info(address).UserData);
+	ck_assert_uint_eq(pointer_info(address).NRegisteredNodes, 0);
+	assert_ok(hsaKmtRegisterMemoryToNodes(address, _i * PAGE, 1, &second));
+	assert_status(hsaKmtRegisterMemory(address, _i * PAGE), MEMORY_ALREADY_REGISTERED);
+
+	assert_ok(hsaKmtMapMemoryToGPU(address, _i * PAGE, NULL));
+	assert_ok(hsaKmtUnmapMemoryToGPU(address));
+	ck_assert_uint_eq(mapped_gpus(address), 0);
+	assert_ok(hsaKmtDeregisterMemory(address));
+	assert_ok(hsaKmtDeregisterMemory(address));
+	assert_ok(hsaKmtDeregisterMemory(pages));
+	assert_no_leak(at_start);
+}
+END_TEST
+
+START_TEST(allocation_may_take_the_place_of_an_ended_registration)
+{
+	void *memory = pages;
+
+	assert_ok(hsaKmtRegisterMemory(pages, PAGE));
+	assert_ok(hsaKmtDeregisterMemory(pages));
+	munmap(pages, PAGE);
+	assert_ok(hsaKmtAllocMemory(0, PAGE, FLAGS(.HostAccess = 1, .FixedAddress = 1), &memory));
+	assert_status(hsaKmtRegisterMemory(memory, PAGE), INVALID_HANDLE);
+	assert_ok(hsaKmtFreeMemory(memory, PAGE));
+	assert_no_leak(at_start);
+}
+END_TEST
+
 START_TEST(overlaps_are_independent)
 {
 	void *outer = map_registered(pages, 4 * PAGE), *inner = map_registered(pages + PAGE, PAGE);
@@ -332,6 +385,8 @@ Suite *test_suite(void)
 	tcase_add_test(userptr, alias_keeps_huge_pages_whole);
 	tcase_add_test(userptr, flags_choose_coherence);
 	tcase_add_test(userptr, repeats_are_counted);
+	tcase_add_loop_test(userptr, ended_registration_leaves_no_trace, 1, 4);
+	tcase_add_test(userptr, allocation_may_take_the_place_of_an_ended_registration);
 	tcase_add_test(userptr, overlaps_are_independent);
 	tcase_add_test(userptr, node_lists_are_honoured);
 	tcase_add_test(userptr, bad_memory_is_refused);

@@ -54,6 +54,8 @@ static void query_from_threads(unsigned long count)
 	pthread_t thread;
 
 	open_with_buffers(MANY);
+	for (unsigned long i = 0; i < live; i++)
+		query(addresses[i]);
 	bench_start();
 	if (count > 1)
 		pthread_create(&thread, NULL, query_at_random, (void *)count);
