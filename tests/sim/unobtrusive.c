@@ -78,7 +78,7 @@ static void stop_here(int signal)
 START_TEST(a_thread_may_be_stopped_in_a_signal_handler)
 {
 	assert_done(sem_init(&stopped, 0, 0) || sem_init(&resumed, 0, 0));
-	signal(SIGUSR1, stop_here);
+	assert_done(sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = stop_here }, NULL));
 
 	pthread_t thread = start_busy(stay_busy, NULL);
 
@@ -103,7 +103,8 @@ static void use_driver_in_handler(int signal)
 
 START_TEST(a_signal_handler_may_use_the_driver)
 {
-	signal(SIGUSR1, use_driver_in_handler);
+	assert_done(sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = use_driver_in_handler },
+			      NULL));
 
 	pthread_t thread = start_busy(stay_busy, NULL);
 
