@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "isa/core/matrix.h"
 #include "print.h"
 #include "rig.h"
 
@@ -38,6 +39,7 @@ static const struct family {
 	{ 0xd0000000 | SECOND(0x100), 16, 896 }, /* VOP3 */
 	{ 0xd0000000, 16, 896 },
 	{ 0xd3804000 | SECOND(0x18000100), 16, 128 }, /* VOP3P */
+	{ 0xd3800000 | SECOND(0x04020100), 16, 128 }, /* matrices */
 	{ 0xd8000000, 17, 256 },		      /* DS */
 	{ 0xd8010000, 17, 256 },
 	{ 0xdc000000, 18, 128 }, /* FLAT */
@@ -63,6 +65,11 @@ static const struct {
 	{ 0xffff4000, 0xd1f14000 },
 	{ 0xffff2000, 0xd1f22000 },
 	{ 0xffff4000, 0xd1f24000 },
+	{ 0xfffe0800, 0xd2a20800 },
+	{ 0xfffe1000, 0xd2a21000 },
+	{ 0xfffe2000, 0xd2a22000 },
+	{ 0xfffe0800, 0xd2a40800 },
+	{ 0xfffe1000, 0xd2a41000 },
 	{ 0xfffc0800 | SECOND(0x08000000), 0xd3a00800 },
 	{ 0xfffc1000 | SECOND(0x10000000), 0xd3a01000 },
 	{ 0xfffc6000, 0xd3a02000 },
@@ -86,18 +93,40 @@ static void replace(char *text, const char *old, const char *shorter)
 	}
 }
 
+/* Doubles have no use for these, and a sparse A only asks whether cbsz is 0. */
+static void drop_ignored_modifiers(char *text, const struct instruction *inst)
+{
+	const struct matrix_shape *shape = matrix_shape(inst->op);
+	static const char *const ignored[] = { " cbsz:", " abid:", " blgp:" };
+
+	if (shape->a != ELEMENT_F64 && !(shape->is_sparse && strstr(text, " cbsz:")))
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(ignored); i++) {
+		char *start = strstr(text, ignored[i]);
+		const char *end = start ? start + 1 + strcspn(start + 1, " ") : NULL;
+
+		if (start)
+			memmove(start, end, strlen(end) + 1);
+	}
+}
+
 /* Takes out what print_instruction() leaves out, and LLVM's other ways to write the same thing. */
 static void normalise(char *text, const struct instruction *inst)
 {
-	static const char *const dropped[] = { "\t",   "_e32", "_e64", "_sdwa", "_dpp",
-					       " slc", " scc", ",",    ")",	"309189532" };
+	static const char *const dropped[] = {
+		"\t",	"_e32", "_e64", "_sdwa", "_dpp", " slc",
+		" scc", " nt",	" sc1", ",",	 ")",	 "309189532"
+	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(dropped); i++)
 		replace(text, dropped[i], "");
+	replace(text, " sc0", " glc");
 	replace(text, "neg(", "-");
 	replace(text, "sext(", "sext");
 	if (!inst->op)
 		return;
+	if (inst->op->flags & MATRIX)
+		drop_ignored_modifiers(text, inst);
 	if (!operation_is_atomic(inst->op))
 		replace(text, " glc", "");
 	if (inst->format == FORMAT_DS && !inst->op->bytes)
@@ -130,6 +159,9 @@ static bool has_unmodelled_operand(const char *text, uint64_t bits, const struct
 		    (inst->src[i].negate || inst->src[i].absolute || inst->upper[i].negate))
 			return true;
 	}
+	if (inst->op->flags & MATRIX) /* a scalar factor, or a broadcast among too few blocks */
+		return strstr(text, "src_") ||
+		       1U << inst->matrix.broadcast_bits > matrix_shape(inst->op)->blocks;
 	if (strstr(text, " lds") && inst->op->bytes > 4)
 		return true;
 	if (inst->format == FORMAT_DS && bit_field(bits, 16, 1))
@@ -271,7 +303,7 @@ Suite *test_suite(void)
 	Suite *suite = suite_create("decoder");
 
 	tcase_add_loop_test(add_case(suite, "llvm"), the_decoder_agrees_with_llvm, ISA_GFX900,
-			    ISA_GFX90A + 1);
+			    ISA_GFX942 + 1);
 	tcase_add_test(add_case(suite, "tables"), every_operation_has_an_opcode);
 	return suite;
 }

@@ -337,8 +337,7 @@ static const struct {
 	const char *code;
 	const char *message;
 } unmodelled[] = {
-	{ "v_mfma_f32_4x4x1f32 a[0:3], v0, v1, a[0:3]",
-	  "v_mfma_f32_4x4x1f32 at 0x123400000100 is not modelled" },
+	{ "v_cubeid_f32 v0, v0, v1, v2", "v_cubeid_f32 at 0x123400000100 is not modelled" },
 	{ "buffer_load_format_x v0, off, s[0:3], 0",
 	  "buffer_load_format_x at 0x123400000100 is not modelled" },
 	{ "image_load v0, v0, s[0:7] dmask:1", "image opcode 0 at 0x123400000100 is not modelled" },

@@ -28,9 +28,11 @@ static const struct build {
 } builds[] = {
 	{ ISA_GFX90A, EXPRESSIONS, "-O2" },
 	{ ISA_GFX900, EXPRESSIONS, "-O2" },
+	{ ISA_GFX942, EXPRESSIONS / 2, "-O2" },
 	/* These keep their variables in scratch memory, and spill scalar registers to lanes. */
 	{ ISA_GFX90A, EXPRESSIONS / 8, "-O0" },
 	{ ISA_GFX900, EXPRESSIONS / 8, "-O0" },
+	{ ISA_GFX942, EXPRESSIONS / 8, "-O0" },
 };
 
 struct data {

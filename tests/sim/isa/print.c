@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "isa/core/matrix.h"
+
 static void print_range(FILE *out, const char *file, unsigned int first, unsigned int count)
 {
 	if (count > 1)
@@ -137,6 +139,8 @@ static void print_selections(FILE *out, const struct instruction *inst)
 		neg_lo |= lower->negate << count;
 		neg_hi |= upper->negate << count;
 	}
+	if (flags & TO_BYTE)
+		print_list(out, "op_sel", inst->dst_part << 2, 4, 0);
 	if (flags & HALVES)
 		print_list(out, "op_sel", op_sel | (inst->dst_part == PART_WORD1) << count,
 			   count + 1, 0);
@@ -222,6 +226,24 @@ static void print_offset(FILE *out, const char *name, int offset)
 		fprintf(out, " %s:%d", name, offset);
 }
 
+static void print_matrix(FILE *out, const struct instruction *inst)
+{
+	const struct matrix_shape *shape = matrix_shape(inst->op);
+	unsigned int sums = shape->size * shape->size * shape->blocks * (inst->op->dst & TYPE_SIZE);
+	unsigned int factor =
+		shape->size * shape->depth * shape->blocks * element_bits(shape->a) / 8;
+
+	print_operand(out, inst->dst, sums / MAX_LANES);
+	print_operand(out, inst->src[0].operand, factor / MAX_LANES >> shape->is_sparse);
+	print_operand(out, inst->src[1].operand, factor / MAX_LANES);
+	print_operand(out, inst->src[2].operand, shape->is_sparse ? 4 : sums / MAX_LANES);
+	print_offset(out, "cbsz", inst->matrix.broadcast_bits);
+	print_offset(out, "abid", inst->matrix.chosen);
+	print_offset(out, "blgp", inst->matrix.pattern);
+	print_list(out, "neg",
+		   inst->src[0].negate | inst->src[1].negate << 1 | inst->src[2].negate << 2, 3, 0);
+}
+
 static void print_smem(FILE *out, const struct instruction *inst)
 {
 	const struct operation *op = inst->op;
@@ -262,7 +284,7 @@ static void print_flat(FILE *out, const struct instruction *inst)
 
 	if (has_result(inst) && !inst->to_lds)
 		print_operand(out, inst->dst, op->bytes);
-	print_operand(out, is_scratch && has_base ? OPERAND_NONE : inst->address,
+	print_operand(out, is_scratch && !inst->has_offset ? OPERAND_NONE : inst->address,
 		      is_scratch || has_base ? 4 : 8);
 	if (op->flags & STORES)
 		print_operand(out, inst->data[0], op->bytes << has_two_data(op));
@@ -296,6 +318,8 @@ void print_instruction(FILE *out, enum isa_target target, const struct instructi
 		print_scalar(out, inst);
 	else if (inst->format == FORMAT_SMEM)
 		print_smem(out, inst);
+	else if (inst->op->flags & MATRIX)
+		print_matrix(out, inst);
 	else if (inst->format < FORMAT_DS)
 		print_vector(out, inst);
 	else if (inst->format == FORMAT_DS)
@@ -306,6 +330,6 @@ void print_instruction(FILE *out, enum isa_target target, const struct instructi
 		print_flat(out, inst);
 	if (operation_is_atomic(inst->op) && inst->returns && inst->format != FORMAT_DS)
 		fputs(" glc", out);
-	if (inst->format >= FORMAT_FLAT && inst->to_lds)
+	if (inst->format >= FORMAT_FLAT && inst->to_lds && !strstr(name, "_lds_"))
 		fputs(" lds", out);
 }

@@ -12,7 +12,9 @@
 
 const char *target_name(enum isa_target target)
 {
-	return target == ISA_GFX900 ? "gfx900" : "gfx90a";
+	static const char *const names[ISA_TARGETS] = { "gfx900", "gfx90a", "gfx942" };
+
+	return names[target];
 }
 
 static void start_llvm(void)

@@ -73,6 +73,7 @@ static void describe(struct ring *ring, struct isa_env *env)
 		.scratch_aperture = gpu->apertures.scratch_base,
 		.doorbell_id = queue->state.doorbell_id,
 		.shader_engines = MAX(gpu->shader_engines, 1),
+		.xccs = gpu->xcc_count,
 		.cu_mask = queue->state.cu_mask_bits ? units & qword(queue->state.cu_mask) : units,
 		.gws = queue->state.gws ? &ring->gws : NULL,
 		.trap_handler = queue->gpu_state->trap_handler,
@@ -94,9 +95,10 @@ bool dispatch_prepare(struct ring *ring, struct isa_env *env)
 	uint32_t gfx = ring->queue->gpu->gfx_version;
 
 	if (!isa_target_find(gfx, &ring->target)) {
-		ring_fail(ring, EC_QUEUE_PACKET_DISPATCH_CODE_INVALID,
-			  "gfx%u%x%x shaders are not modelled; use a gfx90a or gfx900 machine",
-			  gfx / 10000, gfx / 100 % 100, gfx % 100);
+		ring_fail(
+			ring, EC_QUEUE_PACKET_DISPATCH_CODE_INVALID,
+			"gfx%u%x%x shaders are not modelled; use a gfx900, gfx90a or gfx942 machine",
+			gfx / 10000, gfx / 100 % 100, gfx % 100);
 		return false;
 	}
 	if (!ring->dispatch)

@@ -13,6 +13,7 @@
 enum isa_target {
 	ISA_GFX900,
 	ISA_GFX90A,
+	ISA_GFX942,
 	ISA_TARGETS,
 };
 
@@ -100,6 +101,7 @@ struct isa_env {
 	uint64_t scratch_aperture;
 	uint32_t doorbell_id;
 	uint32_t shader_engines;
+	uint32_t xccs;
 	uint64_t cu_mask;    /* the compute units that the queue may use, dealt over the engines */
 	struct isa_gws *gws; /* NULL unless the queue was given GWS */
 	uint64_t trap_handler; /* from SET_TRAP_HANDLER, or 0; the driver's own one is built in */

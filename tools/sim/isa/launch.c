@@ -7,16 +7,17 @@
 #include "isa/core/memory.h"
 #include "isa/targets.h"
 
-#define LDS_GRANULE	512
-#define SCRATCH_GRANULE 1024
-#define CODE_ALIGNMENT	256
+#define LDS_GRANULE	 512
+#define PRELOAD_PROLOGUE 256 /* code that loads the arguments, for firmware that cannot */
+#define SCRATCH_GRANULE	 1024
+#define CODE_ALIGNMENT	 256
 
 /* Counted from ISA_COMPUTE_REG_BASE */
 enum compute_register {
 	COMPUTE_START_X = 0x04,
 	COMPUTE_NUM_THREAD_X = 0x07,
 	COMPUTE_PGM_LO = 0x0c,
-	COMPUTE_PGM_HI = 0x0d,
+	COMPUTE_DISPATCH_SCRATCH_BASE_LO = 0x10,
 	COMPUTE_PGM_RSRC1 = 0x12,
 	COMPUTE_PGM_RSRC2 = 0x13,
 	COMPUTE_TMPRING_SIZE = 0x18,
@@ -49,6 +50,7 @@ struct kernel_descriptor {
 	uint32_t rsrc1;
 	uint32_t rsrc2;
 	uint16_t wanted_sgprs;
+	uint16_t preload; /* the count of dwords of the arguments, and above it their offset */
 };
 
 /* The part of an amd_queue_t in which the runtime describes the queue's scratch memory. */
@@ -86,8 +88,15 @@ static enum isa_status check_limits(const struct kernel *kernel, struct isa_repo
 	return ISA_RUNNING;
 }
 
-static void set_scratch(struct kernel *kernel, uint32_t tmpring_size)
+/* Such a register holds an address in units of 256 bytes, and the next one its top bits. */
+static uint64_t address_in(const uint32_t *regs)
 {
+	return (regs[0] | (uint64_t)(regs[1] & 0xff) << 32) * CODE_ALIGNMENT;
+}
+
+static void set_scratch(struct kernel *kernel, uint64_t address, uint32_t tmpring_size)
+{
+	kernel->scratch_address = address;
 	kernel->scratch_waves = bit_field(tmpring_size, 0, 12);
 	kernel->scratch_wave_bytes = bit_field(tmpring_size, 12, 13) * SCRATCH_GRANULE;
 }
@@ -117,8 +126,7 @@ enum isa_status isa_start_pm4(struct isa_dispatch *dispatch, const struct isa_en
 	struct kernel kernel = {
 		.target = &isa_targets[env->target],
 		.lanes = MAX_LANES,
-		.entry = (regs[COMPUTE_PGM_LO] | (uint64_t)(regs[COMPUTE_PGM_HI] & 0xff) << 32) *
-			 CODE_ALIGNMENT,
+		.entry = address_in(&regs[COMPUTE_PGM_LO]),
 		.rsrc1 = regs[COMPUTE_PGM_RSRC1],
 		.rsrc2 = regs[COMPUTE_PGM_RSRC2],
 		.lds_bytes = bit_field(regs[COMPUTE_PGM_RSRC2], 15, 9) * LDS_GRANULE,
@@ -126,7 +134,8 @@ enum isa_status isa_start_pm4(struct isa_dispatch *dispatch, const struct isa_en
 
 	memcpy(kernel.user_sgprs, &regs[COMPUTE_USER_DATA_0],
 	       COMPUTE_USER_DATA_REGS * sizeof(uint32_t));
-	set_scratch(&kernel, regs[COMPUTE_TMPRING_SIZE]);
+	set_scratch(&kernel, address_in(&regs[COMPUTE_DISPATCH_SCRATCH_BASE_LO]),
+		    regs[COMPUTE_TMPRING_SIZE]);
 	for (int axis = 0; axis < 3; axis++)
 		set_pm4_axis(&kernel, axis, regs, body[axis], body[3]);
 	if (check_limits(&kernel, report) != ISA_RUNNING)
@@ -141,8 +150,8 @@ struct user_sgprs {
 };
 
 /* A kernel gets those of the seven @offers that its descriptor asks for, one after another. */
-static void set_user_sgprs(struct kernel *kernel, const struct user_sgprs offers[7],
-			   unsigned int wanted)
+static uint32_t *set_user_sgprs(struct kernel *kernel, const struct user_sgprs offers[7],
+				unsigned int wanted)
 {
 	uint32_t *next = kernel->user_sgprs;
 
@@ -150,6 +159,19 @@ static void set_user_sgprs(struct kernel *kernel, const struct user_sgprs offers
 		memcpy(next, offers[i].values, offers[i].count * sizeof(*next));
 		next += offers[i].count;
 	}
+	return next;
+}
+
+static bool preload_arguments(struct kernel *kernel, const struct isa_env *env, uint32_t *sgprs,
+			      uint64_t arguments, uint16_t preload, struct isa_report *report)
+{
+	size_t count =
+		smaller(bit_field(preload, 0, 7), kernel->user_sgprs + MAX_USER_SGPRS - sgprs);
+
+	if (!count || !kernel->target->preloads_arguments)
+		return true;
+	kernel->entry += PRELOAD_PROLOGUE;
+	return memory_read(env, arguments + 4 * bit_field(preload, 7, 9), sgprs, 4 * count, report);
 }
 
 static enum isa_status set_aql_grid(struct kernel *kernel, const struct aql_dispatch *aql,
@@ -198,7 +220,7 @@ enum isa_status isa_start_aql(struct isa_dispatch *dispatch, const struct isa_en
 	    !memory_read(env, queue + QUEUE_SCRATCH_OFFSET, &scratch, sizeof(scratch), report))
 		return ISA_MEMORY_FAULT;
 
-	set_scratch(&kernel, scratch.tmpring_size);
+	set_scratch(&kernel, scratch.address, scratch.tmpring_size);
 	if (aql.private_bytes && (kernel.scratch_wave_bytes / kernel.lanes < aql.private_bytes ||
 				  kernel.scratch_waves * kernel.lanes < group_work_items(&kernel)))
 		return ISA_NEEDS_SCRATCH;
@@ -207,7 +229,10 @@ enum isa_status isa_start_aql(struct isa_dispatch *dispatch, const struct isa_en
 	kernel.entry = (aql.descriptor + descriptor.entry_offset) & -(uint64_t)CODE_ALIGNMENT;
 	kernel.rsrc1 = descriptor.rsrc1;
 	kernel.rsrc2 = descriptor.rsrc2;
-	set_user_sgprs(&kernel, offers, descriptor.wanted_sgprs);
+	if (!preload_arguments(&kernel, env,
+			       set_user_sgprs(&kernel, offers, descriptor.wanted_sgprs),
+			       aql.arguments, descriptor.preload, report))
+		return ISA_MEMORY_FAULT;
 	dispatch_start(dispatch, &kernel, env);
 	return ISA_RUNNING;
 }

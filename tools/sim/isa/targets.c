@@ -8,7 +8,10 @@
 const struct target isa_targets[ISA_TARGETS] = {
 	{ ISA_GFX900, 90000, &gfx9, .waves_per_unit = 40 },
 	{ ISA_GFX90A, 90010, &gfx9, .waves_per_unit = 32, .packs_work_item_ids = true,
-	  .flushes_float_atomics = true },
+	  .flushes_float_atomics = true, .flushes_half_matrices = true,
+	  .preloads_arguments = true },
+	{ ISA_GFX942, 90402, &gfx9, .waves_per_unit = 32, .packs_work_item_ids = true,
+	  .preloads_arguments = true, .sets_flat_scratch = true },
 };
 
 bool isa_target_find(uint32_t gfx_target_version, enum isa_target *target)

@@ -3,6 +3,8 @@
 
 #include <float.h>
 
+#include "isa/core/narrow_float.h"
+
 struct rule {
 	enum atomic kind;
 	unsigned int bytes;
@@ -27,6 +29,11 @@ static uint64_t combine_floats(struct rule rule, uint64_t old, uint64_t data)
 static uint32_t add_halves(uint16_t a, uint16_t b)
 {
 	return half_bits((double)half_from(a) + half_from(b));
+}
+
+static uint32_t add_bfloats(uint32_t a, uint32_t b)
+{
+	return bfloat_bits(bfloat_from(a) + bfloat_from(b));
 }
 
 static uint64_t combine(struct rule rule, uint64_t old, const struct update *update)
@@ -69,6 +76,8 @@ static uint64_t combine(struct rule rule, uint64_t old, const struct update *upd
 		return !old || old > data ? data : old - 1;
 	case ATOMIC_PK_FADD:
 		return add_halves(old, data) | add_halves(old >> 16, data >> 16) << 16;
+	case ATOMIC_PK_BFADD:
+		return add_bfloats(old, data) | add_bfloats(old >> 16, data >> 16) << 16;
 	default:
 		return combine_floats(rule, old, data);
 	}

@@ -50,6 +50,8 @@ enum operation_flag {
 	TO_SCALAR = 1 << 13, /* the destination is a scalar register */
 	FROM_ACC = 1 << 14,  /* the source is an accumulation register */
 	TO_ACC = 1 << 15,
+	MATRIX = 1 << 25,  /* see matrix.h */
+	TO_BYTE = 1 << 26, /* op_sel picks a byte of the destination, and the rest is kept */
 
 	/* Memory */
 	LOADS = 1 << 16, /* an atomic both loads and stores */
@@ -84,6 +86,7 @@ enum atomic {
 	ATOMIC_FMIN,
 	ATOMIC_FMAX,
 	ATOMIC_PK_FADD,
+	ATOMIC_PK_BFADD,
 };
 
 /* What became of an instruction. */
@@ -193,6 +196,12 @@ struct dpp {
 	bool zero_fill; /* a lane with nothing to read gets zero, instead of being left out */
 };
 
+struct matrix_modifiers {
+	uint8_t broadcast_bits; /* each 2^N blocks share the A of one of them */
+	uint8_t chosen;		/* which one; or for a sparse A, which set of positions */
+	uint8_t pattern;	/* in which the lanes of B are shuffled */
+};
+
 /* How a vector memory instruction forms its addresses. */
 enum space {
 	SPACE_FLAT,
@@ -221,6 +230,7 @@ struct instruction {
 			bool has_sdwa;
 			bool has_dpp;
 			struct dpp dpp;
+			struct matrix_modifiers matrix;
 			/* From vector_prepare(): no mode applies while these bits are @plain_mode.
 			 */
 			uint32_t mode_mask;

@@ -111,6 +111,8 @@ const struct operation isa_lds_operations[] = {
 	ATOMICS(ds_min, f, ATOMIC_FMIN),
 	ATOMICS(ds_max, f, ATOMIC_FMAX),
 	ATOMICS(ds_add, f, ATOMIC_FADD),
+	TWINS(ds_pk_add, "f16", 4, ATOMIC_PK_FADD),
+	TWINS(ds_pk_add, "bf16", 4, ATOMIC_PK_BFADD),
 	ROW("ds_wrxchg_rtn_b32", 4, ATOMIC_SWAP, LOADS | STORES | RETURNS),
 	ROW("ds_wrxchg_rtn_b64", 8, ATOMIC_SWAP, LOADS | STORES | RETURNS),
 	MOVE(ds_write_b32, 4, STORES),

@@ -6,14 +6,14 @@
 
 extern const struct operation isa_scalar_operations[], isa_control_operations[],
 	isa_integer_operations[], isa_float_operations[], isa_compare_operations[],
-	isa_lane_operations[], isa_smem_operations[], isa_vmem_operations[], isa_lds_operations[];
+	isa_lane_operations[], isa_smem_operations[], isa_vmem_operations[], isa_lds_operations[],
+	isa_matrix_operations[], isa_quarter_operations[];
 
 const struct operation *const isa_operation_tables[] = {
-	isa_scalar_operations,	isa_control_operations,
-	isa_integer_operations, isa_float_operations,
-	isa_compare_operations, isa_lane_operations,
-	isa_smem_operations,	isa_vmem_operations,
-	isa_lds_operations,	NULL,
+	isa_scalar_operations, isa_control_operations, isa_integer_operations,
+	isa_float_operations,  isa_compare_operations, isa_lane_operations,
+	isa_smem_operations,   isa_vmem_operations,    isa_lds_operations,
+	isa_matrix_operations, isa_quarter_operations, NULL,
 };
 
 const char *opcode_mnemonic(const struct opcode_run *table, enum isa_target target,

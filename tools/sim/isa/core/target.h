@@ -46,6 +46,9 @@ struct target {
 	unsigned int waves_per_unit;
 	bool packs_work_item_ids;   /* all three axes are in v0 */
 	bool flushes_float_atomics; /* a single-precision add in memory knows no denormals */
+	bool flushes_half_matrices; /* nor does a product of 16-bit matrices */
+	bool preloads_arguments;    /* a kernel may ask for its first arguments in registers */
+	bool sets_flat_scratch; /* a wave starts with its scratch address, and not with an offset */
 };
 
 #define ALL_TARGETS (~0U)

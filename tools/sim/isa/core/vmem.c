@@ -175,6 +175,7 @@ const struct operation isa_vmem_operations[] = {
 	ATOMIC_ROWS("atomic_", "_x2", 8, vector_access),
 	ATOMIC_ROW("atomic_add_f32", 4, vector_access, ATOMIC_FADD),
 	ATOMIC_ROW("atomic_pk_add_f16", 4, vector_access, ATOMIC_PK_FADD),
+	ATOMIC_ROW("atomic_pk_add_bf16", 4, vector_access, ATOMIC_PK_BFADD),
 	ATOMIC_ROW("atomic_add_f64", 8, vector_access, ATOMIC_FADD),
 	ATOMIC_ROW("atomic_min_f64", 8, vector_access, ATOMIC_FMIN),
 	ATOMIC_ROW("atomic_max_f64", 8, vector_access, ATOMIC_FMAX),

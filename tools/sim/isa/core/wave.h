@@ -24,12 +24,14 @@
 #define MODE_DX10_CLAMP	      (1U << 8)
 #define MODE_IEEE	      (1U << 9)
 #define MODE_TRAP_ON_WATCH    (1U << 19)
+#define MODE_SATURATE	      (1U << 23) /* conversions to narrow floats do not overflow */
 #define MODE_INDEX_VGPRS      (1U << 27)
 
 /* The TRAPSTS register */
 #define TRAPSTS_WATCH0		 (1U << 7)
 #define TRAPSTS_MEMORY_VIOLATION (1U << 8)
 #define TRAPSTS_WATCH1		 (1U << 12) /* then the other two */
+#define TRAPSTS_HOST_TRAP	 (1U << 22)
 #define TRAPSTS_WAVE_START	 (1U << 23)
 #define TRAPSTS_WAVE_END	 (1U << 24)
 
@@ -50,6 +52,7 @@ struct kernel {
 	uint64_t grid_size[3]; /* in work-items, from the first group on */
 	uint32_t group_size[3];
 	uint32_t lds_bytes;
+	uint64_t scratch_address;
 	uint32_t scratch_waves; /* how many waves the scratch memory has room for */
 	uint32_t scratch_wave_bytes;
 	uint32_t packet_index;

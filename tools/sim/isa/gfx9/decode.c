@@ -3,9 +3,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "isa/core/matrix.h"
 #include "isa/gfx9/gfx9.h"
 
 #define NO_SCALAR_ADDRESS 0x7f
+#define FIRST_LDS_LOAD	  (VMEM + 38)
+#define LAST_LDS_LOAD	  (VMEM + 42)
 
 /* Fills in the operands of an instruction whose opcode is known; false if they are unusable. */
 typedef bool operand_decoder(enum isa_target target, uint64_t bits, struct instruction *inst);
@@ -199,7 +202,45 @@ static bool decode_vop3(enum isa_target target, uint64_t bits, struct instructio
 		inst->dst_part = half(bit_field(bits, 14, 1));
 		inst->dst_rest = REST_KEEP;
 	}
+	if (op->flags & TO_BYTE) {
+		inst->dst_part = PART_BYTE0 + bit_field(bits, 13, 2);
+		inst->dst_rest = REST_KEEP;
+	}
 	return !(op->flags & (LITERAL_B | LITERAL_C)) && finish_sources(bits, inst);
+}
+
+static unsigned int matrix_operand(unsigned int operand, bool is_accumulator)
+{
+	return is_accumulator && operand >= REG_VGPR ? operand + REG_AGPR - REG_VGPR : operand;
+}
+
+static bool decode_matrix(enum isa_target target, uint64_t bits, struct instruction *inst)
+{
+	const struct matrix_shape *shape = matrix_shape(inst->op);
+	bool sums_in_accumulators = bit_field(bits, 15, 1);
+	unsigned int third = bit_field(bits, 50, 9), broadcast_bits = bit_field(bits, 8, 3);
+
+	for (int i = 0; i < 2; i++) {
+		inst->src[i].operand =
+			matrix_operand(bit_field(bits, 32 + 9 * i, 9), bit_field(bits, 59 + i, 1));
+		if (inst->src[i].operand < REG_VGPR)
+			return false;
+	}
+	inst->src[2].operand = matrix_operand(third, sums_in_accumulators && !shape->is_sparse);
+	inst->dst = matrix_operand(REG_VGPR + bit_field(bits, 0, 8), sums_in_accumulators);
+
+	if (shape->is_sparse) {
+		inst->matrix.chosen = broadcast_bits ? 0 : bit_field(bits, 11, 4);
+		return third >= REG_VGPR;
+	}
+	if (shape->a != ELEMENT_F64)
+		inst->matrix = (struct matrix_modifiers){ broadcast_bits, bit_field(bits, 11, 4),
+							  bit_field(bits, 61, 3) };
+	else if (target == ISA_GFX942)
+		for (int i = 0; i < 3; i++)
+			inst->src[i].negate = bit_field(bits, 61 + i, 1);
+	return 1U << inst->matrix.broadcast_bits <= shape->blocks && is_readable(third) &&
+	       third >= OPERAND_ZERO && third != OPERAND_LITERAL;
 }
 
 static bool decode_vop3p(enum isa_target target, uint64_t bits, struct instruction *inst)
@@ -207,6 +248,8 @@ static bool decode_vop3p(enum isa_target target, uint64_t bits, struct instructi
 	const struct operation *op = inst->op;
 	unsigned int op_sel_hi = bit_field(bits, 59, 2) | bit_field(bits, 14, 1) << 2;
 
+	if (op->flags & MATRIX)
+		return decode_matrix(target, bits, inst);
 	for (int i = 0; i < 3 && op->src[i]; i++) {
 		struct source *lower = &inst->src[i], *upper = &inst->upper[i];
 
@@ -252,10 +295,10 @@ static bool decode_smem(enum isa_target target, uint64_t bits, struct instructio
 	return true;
 }
 
-/* On gfx90a, one bit moves an access's data to the accumulation registers. */
+/* From gfx90a on, one bit moves an access's data to the accumulation registers. */
 static unsigned int data_registers(enum isa_target target, uint64_t bits, unsigned int acc_bit)
 {
-	return target == ISA_GFX90A && bit_field(bits, acc_bit, 1) ? REG_AGPR : REG_VGPR;
+	return target != ISA_GFX900 && bit_field(bits, acc_bit, 1) ? REG_AGPR : REG_VGPR;
 }
 
 static bool decode_ds(enum isa_target target, uint64_t bits, struct instruction *inst)
@@ -299,6 +342,11 @@ static bool decode_flat(enum isa_target target, uint64_t bits, struct instructio
 	inst->address = REG_VGPR + bit_field(bits, 32, 8);
 	inst->base = is_flat || base == NO_SCALAR_ADDRESS ? OPERAND_NONE : base;
 	inst->has_offset = inst->base == OPERAND_NONE;
+	/* On gfx942 the LDS has opcodes of its own, and its bit says that scratch has an offset. */
+	if (target == ISA_GFX942) {
+		inst->has_offset = inst->to_lds;
+		inst->to_lds = inst->number >= LDS_LOADS;
+	}
 	inst->dst = registers + bit_field(bits, 56, 8);
 	set_vmem_data(inst, registers + bit_field(bits, 40, 8));
 	return inst->op->bytes && (!inst->to_lds || can_use_lds_bit(inst));
@@ -375,6 +423,9 @@ bool gfx9_decode(enum isa_target target, const uint32_t words[INSTRUCTION_MAX_WO
 		layout->base + bit_field(words[0], layout->opcode_first, layout->opcode_bits);
 	if (!layout->decode)
 		return false;
+	if (layout->decode == decode_flat && inst->number >= FIRST_LDS_LOAD &&
+	    inst->number <= LAST_LDS_LOAD)
+		inst->number += LDS_LOADS - FIRST_LDS_LOAD;
 	inst->op = find_operation(target, inst->number);
 	return inst->op && layout->decode(target, words[0] | (uint64_t)words[1] << 32, inst);
 }

@@ -16,7 +16,8 @@ enum opcode_base {
 	SOPP = 0x280,
 	SMEM = 0x300,
 	DS = 0x400,
-	VMEM = 0x500, /* flat, global, scratch and buffer instructions */
+	VMEM = 0x500,	   /* flat, global, scratch and buffer instructions */
+	LDS_LOADS = 0x580, /* gfx942's global and scratch opcodes that buffers use for others */
 	VOP3 = 0x600,
 	VOPC = VOP3,
 	VOP2 = VOP3 + 0x100,

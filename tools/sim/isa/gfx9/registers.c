@@ -9,6 +9,7 @@ enum hardware_register {
 	HW_ID = 4,
 	HW_IB_STS = 7,
 	HW_MEM_BASES = 15,
+	HW_XCC_ID = 20,
 };
 
 enum message {
@@ -26,18 +27,31 @@ enum message {
 #define STATUS_HALT    (1U << 13)
 #define STATUS_VALID   (1U << 16)
 
-#define TTMP11_DEBUGGED (1U << 23)
+#define TTMP_DEBUGGED (1U << 23)
+
+/* It keeps other things in the trap registers. */
+static bool is_gfx942(const struct wave *wave)
+{
+	return wave->kernel->target->id == ISA_GFX942;
+}
 
 static void start_wave(struct wave *wave, unsigned int next_sgpr, uint32_t scratch_offset)
 {
+	const struct kernel *kernel = wave->kernel;
+	uint32_t packet_index = bit_field(kernel->packet_index, 0, 25);
 	uint32_t *ttmp = &wave->sgpr[REG_TTMP];
 
-	if (wave->kernel->rsrc2 & RSRC2_SCRATCH)
+	if (kernel->target->sets_flat_scratch)
+		wave_set_pair(wave, REG_FLAT_SCRATCH, kernel->scratch_address + scratch_offset);
+	else if (kernel->rsrc2 & RSRC2_SCRATCH)
 		wave->sgpr[next_sgpr] = scratch_offset;
-	ttmp[6] = bit_field(wave->kernel->packet_index, 0, 25);
 	for (int axis = 0; axis < 3; axis++)
 		ttmp[8 + axis] = wave->group->id[axis];
 	ttmp[11] = wave->index;
+	if (is_gfx942(wave))
+		ttmp[11] |= packet_index << 6;
+	else
+		ttmp[6] = packet_index;
 }
 
 static uint32_t status(const struct wave *wave)
@@ -54,10 +68,12 @@ static uint32_t status(const struct wave *wave)
 static void enter_trap(struct wave *wave, unsigned int cause)
 {
 	const struct isa_env *env = wave->runner->env;
-	uint32_t *ttmp = &wave->sgpr[REG_TTMP];
+	uint32_t *ttmp = &wave->sgpr[REG_TTMP], *flags = &ttmp[is_gfx942(wave) ? 13 : 11];
 
+	if (is_gfx942(wave) && (cause & HOST_TRAP))
+		wave->trapsts |= TRAPSTS_HOST_TRAP;
 	wave_set_pair(wave, REG_TTMP, wave->pc | (uint64_t)cause << ADDRESS_BITS);
-	ttmp[11] = (ttmp[11] & ~TTMP11_DEBUGGED) | (env->debug.attached ? TTMP11_DEBUGGED : 0);
+	*flags = (*flags & ~TTMP_DEBUGGED) | (env->debug.attached ? TTMP_DEBUGGED : 0);
 	ttmp[12] = status(wave);
 	wave_set_pair(wave, REG_TTMP + 14, env->trap_memory);
 }
@@ -92,6 +108,9 @@ static bool read_register(const struct wave *wave, unsigned int id, uint32_t *va
 	case HW_ID:
 		*value = hardware_id(wave);
 		return true;
+	case HW_XCC_ID:
+		*value = wave->group->number % larger(env->xccs, 1);
+		return is_gfx942(wave);
 	case HW_IB_STS: /* no access is ever outstanding */
 		*value = 0;
 		return true;
