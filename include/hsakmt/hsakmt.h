@@ -78,8 +78,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtModelEnabled(bool *enable);
 HSAKMT_STATUS HSAKMTAPI hsaKmtAcquireSystemProperties(HsaSystemProperties *SystemProperties);
 
 /*
- * Lets go of the snapshot, the MMIO pages, and the doorbells of GPUs that have no queue.
- * Allocations stay. It always succeeds, even with no snapshot or no open.
+ * Lets go of the snapshot, and of the doorbells of GPUs that have no queue. Allocations and MMIO
+ * pages stay. It always succeeds, even with no snapshot or no open.
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtReleaseSystemProperties(void);
 
@@ -263,9 +263,10 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtReturnAsanHeaderPage(void *addr);
 
 /*
  * Makes memory of the caller's own fit for mapping, as coarse-grained. It need not be aligned, and
- * must stay valid until it is deregistered. Registrations of the same address and size are counted;
- * others are independent, even if they overlap. Where SVM is in use, this only sets the pages'
- * attributes. Without a discrete GPU there is nothing to do, and the call succeeds.
+ * must stay valid until it is deregistered. Registrations that start at one address are counted as
+ * one of the greatest size, all of which must stay valid until the last is deregistered. Others are
+ * independent, even if they overlap. Where SVM is in use, this only sets the pages' attributes.
+ * Without a discrete GPU there is nothing to do, and the call succeeds.
  *
  *   INVALID_HANDLE  the memory is an allocation of this library
  *   ERROR           the driver cannot use these pages
@@ -295,8 +296,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtRegisterMemoryWithFlags(void *MemoryAddress,
 						      HsaMemFlags MemFlags);
 
 /*
- * Undoes one registration, or ends an import. A registration may be named by its GPU address too,
- * which tells apart two of different sizes at one address. SVM ranges are left as they are.
+ * Undoes one registration, or ends an import. A registration may be named by its GPU address too.
+ * SVM ranges are left as they are.
  *
  *   MEMORY_NOT_REGISTERED  there is no such registration (where SVM is in use, that succeeds)
  *   ERROR                  the driver refused, and the registration stays
@@ -331,7 +332,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPUNodes(void *MemoryAddress, HSAuint64
  * Unmaps an allocation from all GPUs, or undoes one mapping of a registration. NULL, and memory
  * that is not mapped, succeed.
  *
- *   ERROR  the memory is unknown, or the driver refused, as it does while a queue uses it
+ *   ERROR  the memory is unknown or the library's own, or the driver refused, as it does while a
+ *          queue uses it
  */
 HSAKMT_STATUS HSAKMTAPI hsaKmtUnmapMemoryToGPU(void *MemoryAddress);
 

@@ -26,7 +26,8 @@ foreach(machine ${HIP_GPUS})
 		streams)
 	add_hip_test(out-of-bounds ${machine} ./programs out-of-bounds FAILS)
 endforeach()
-foreach(name no-images cooperative printf graphs captured-graph host-callbacks stream-ordered device-heap)
+foreach(name no-images cooperative printf graphs captured-graph host-callbacks stream-ordered
+	device-heap one-buffer)
 	add_hip_test(${name} gfx90a ./programs ${name})
 endforeach()
 # HIP 5 declares these calls, and refuses them.

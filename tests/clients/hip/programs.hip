@@ -7,6 +7,7 @@
 #include "failures.hip"
 #include "kernels.hip"
 #include "memory.hip"
+#include "one_buffer.hip"
 #include "ordering.hip"
 #include "race.hip"
 
@@ -29,6 +30,7 @@ static const struct {
 	{ "no-images", no_images },
 	{ "pinned", pinned_memory },
 	{ "registered", registered_memory },
+	{ "one-buffer", one_buffer },
 	{ "managed", managed_memory },
 	{ "streams", streams_and_events },
 	{ "host-callbacks", host_callbacks },
