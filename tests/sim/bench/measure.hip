@@ -16,24 +16,29 @@ static void report(double figure, const words &results)
 	printf("%g %llx\n", figure, (unsigned long long)sum);
 }
 
-// Reports the mean time of @work in milliseconds, after a first run that loads its code.
-static void measure(size_t count, const std::function<void(uint32_t *)> &work)
+// The mean time of @work, after a first run that loads its code.
+static double milliseconds(const std::function<void()> &work)
 {
 	using clock = std::chrono::steady_clock;
 	const int repeats = 3;
-	on_gpu<uint32_t> values(random_words(count, 1));
 
-	work(values.data);
+	work();
 	HIP(hipDeviceSynchronize());
 
 	clock::time_point start = clock::now();
 
 	for (int i = 0; i < repeats; i++) {
-		work(values.data);
+		work();
 		HIP(hipDeviceSynchronize());
 	}
+	return std::chrono::duration<double, std::milli>(clock::now() - start).count() / repeats;
+}
 
-	std::chrono::duration<double, std::milli> time = clock::now() - start;
+// Reports the time of @work on @count random words.
+static void measure(size_t count, const std::function<void(uint32_t *)> &work)
+{
+	on_gpu<uint32_t> values(random_words(count, 1));
+	double time = milliseconds([&] { work(values.data); });
 
-	report(time.count() / repeats, values.values());
+	report(time, values.values());
 }
