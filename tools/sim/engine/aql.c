@@ -15,7 +15,8 @@ enum vendor_format {
 	BARRIER_VALUE = 2
 };
 
-#define DEPENDENCIES 5
+#define DEPENDENCIES	   5
+#define PRIVATE_BYTES_WORD 6
 
 union aql_packet {
 	uint32_t word[16];
@@ -50,10 +51,16 @@ enum {
 
 /* Offsets into amd_queue_t, which the firmware finds from the read pointer. */
 enum {
+	QUEUE_CAPABILITIES = 40,
 	QUEUE_READ_INDEX = 128,
 	QUEUE_PROPERTIES = 180,
+	QUEUE_SCRATCH_LAST_ALLOWED = 184,
 	QUEUE_INACTIVE_SIGNAL = 192,
+	QUEUE_SCRATCH_LAST_USED = 256,
 };
+
+#define FIRMWARE_RECLAIMS_SCRATCH (1U << 0)
+#define RUNTIME_RECLAIMS_SCRATCH  (1U << 1)
 
 #define PROPERTY_PROFILING	  (1U << 3)
 #define PROPERTY_USE_SCRATCH_ONCE (1U << 4)
@@ -202,7 +209,28 @@ static bool scratch_has_come(struct ring *ring)
 	return ring_load(ring, inactive_signal(ring) + SIGNAL_VALUE, 8, &value) && !value;
 }
 
-static enum step kernel_dispatch(struct ring *ring, uint64_t address)
+/*
+ * A runtime may take idle scratch back at any time, on firmware that tells it which packet last
+ * used some. It then names the last packet that still may. Returns whether this one may.
+ */
+static bool claim_scratch(struct ring *ring)
+{
+	const uint64_t queue = amd_queue(ring);
+	uint64_t capabilities, last_allowed;
+
+	if (!inactive_signal(ring) ||
+	    !ring_load(ring, queue + QUEUE_CAPABILITIES, 4, &capabilities) ||
+	    !(capabilities & RUNTIME_RECLAIMS_SCRATCH))
+		return true;
+	return ring_store(ring, queue + QUEUE_CAPABILITIES, 4,
+			  capabilities | FIRMWARE_RECLAIMS_SCRATCH) &&
+	       ring_load(ring, queue + QUEUE_SCRATCH_LAST_ALLOWED, 8, &last_allowed) &&
+	       ring->main.at <= last_allowed &&
+	       ring_store(ring, queue + QUEUE_SCRATCH_LAST_USED, 8, ring->main.at);
+}
+
+static enum step kernel_dispatch(struct ring *ring, const union aql_packet *packet,
+				 uint64_t address)
 {
 	struct isa_env env;
 	struct isa_report report;
@@ -215,8 +243,11 @@ static enum step kernel_dispatch(struct ring *ring, uint64_t address)
 	ring->scratch = SCRATCH_SETTLED;
 	if (!dispatch_prepare(ring, &env))
 		return STEP_BLOCKED;
-	status = isa_start_aql(ring->dispatch, &env, address, amd_queue(ring), ring->main.at,
-			       &report);
+	if (packet->word[PRIVATE_BYTES_WORD] && !claim_scratch(ring))
+		status = ISA_NEEDS_SCRATCH;
+	else
+		status = isa_start_aql(ring->dispatch, &env, address, amd_queue(ring),
+				       ring->main.at, &report);
 	if (status != ISA_NEEDS_SCRATCH || !tell_runtime(ring, NEED_SCRATCH))
 		return dispatch_begin(ring, status, &report);
 	ring->scratch = SCRATCH_REQUESTED;
@@ -227,7 +258,7 @@ static enum step run_packet(struct ring *ring, const union aql_packet *packet, u
 {
 	switch (packet->type) {
 	case KERNEL_DISPATCH:
-		return kernel_dispatch(ring, address);
+		return kernel_dispatch(ring, packet, address);
 	case BARRIER_AND:
 	case BARRIER_OR:
 		return barrier(ring, packet);

@@ -84,7 +84,7 @@ static inline double div_fixup(double quotient, double denominator, double numer
 {
 	struct precision precision = precision_of(width);
 	int ratio = biased_exponent(numerator, precision) - biased_exponent(denominator, precision);
-	bool is_special = !isfinite(numerator) | !isfinite(denominator) | (numerator == 0) |
+	bool is_special = (!isfinite(numerator)) | (!isfinite(denominator)) | (numerator == 0) |
 			  (denominator == 0);
 	double hosts = numerator / denominator,
 	       magnitude = isfinite(quotient) ? quotient : INFINITY;
