@@ -25,6 +25,7 @@ static struct render_node {
 	bool is_open;
 	struct drm_gpu gpu;
 } render_nodes[RENDER_MINORS];
+static size_t used_nodes; /* none beyond was ever open, so their pages need not be touched */
 
 /* Since libdrm 2.4.121. It can make a device without looking among those that it has. */
 #pragma weak amdgpu_device_initialize2
@@ -39,7 +40,7 @@ static bool is_another_gpus(amdgpu_device_handle handle, unsigned int render_min
 {
 	struct stat file;
 
-	for (size_t i = 0; i < RENDER_MINORS; i++)
+	for (size_t i = 0; i < used_nodes; i++)
 		if (render_nodes[i].is_open && render_nodes[i].gpu.handle == handle)
 			return true;
 	return !fstat(amdgpu_device_get_fd(handle), &file) &&
@@ -179,6 +180,7 @@ int drm_open_gpu(unsigned int render_minor, struct drm_gpu *gpu)
 		if (err)
 			return err;
 		node->is_open = true;
+		used_nodes = MAX(used_nodes, (size_t)(node - render_nodes) + 1);
 	}
 	*gpu = node->gpu;
 	return 0;
@@ -186,7 +188,7 @@ int drm_open_gpu(unsigned int render_minor, struct drm_gpu *gpu)
 
 void drm_forget_parent(void)
 {
-	for (struct render_node *node = render_nodes; node < render_nodes + RENDER_MINORS; node++) {
+	for (struct render_node *node = render_nodes; node < render_nodes + used_nodes; node++) {
 		if (!node->is_open)
 			continue;
 		if (!node->gpu.handle)

@@ -177,12 +177,13 @@ static void time_import(unsigned long count)
 static void time_import_of_all(unsigned long count)
 {
 	int exporter = start_exporter(count);
+	unsigned long imports = bench_repeats(handle_count);
 	uint64_t size;
 
 	bench_start();
-	for (unsigned long i = 0; i < handle_count; i++)
+	for (unsigned long i = 0; i < imports; i++)
 		MUST(KMT(RegisterSharedHandle)(next_handle(), &buffer, &size));
-	bench_stop(handle_count);
+	bench_stop(imports);
 	stop_exporter(exporter);
 }
 

@@ -166,5 +166,6 @@ void report_print(const struct trial *trials, size_t count, unsigned int rounds)
 	print_table(lines, used, true);
 	print_tally(lines, used, true);
 	print_tally(lines, used, false);
+	fflush(stdout);
 	free(lines);
 }

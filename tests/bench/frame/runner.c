@@ -3,6 +3,7 @@
 
 #include <err.h>
 #include <math.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -80,6 +81,20 @@ static void run_row(const struct row *row, enum side side)
 	}
 }
 
+static void *do_nothing(void *unused)
+{
+	return NULL;
+}
+
+/* libc's locks are cheaper until a process has had a second thread, which every runtime has. */
+static void become_threaded(void)
+{
+	pthread_t thread;
+
+	bench_expect(!pthread_create(&thread, NULL, do_nothing, NULL), "a thread");
+	pthread_join(thread, NULL);
+}
+
 static void run_child(const struct trial *trials, size_t count, struct turn turn, const char *root,
 		      struct progress *progress)
 {
@@ -94,8 +109,10 @@ static void run_child(const struct trial *trials, size_t count, struct turn turn
 	if (!first->runs_gpu)
 		sim_set_bookkeeping_only();
 	library_load(is_ours ? OUR_LIBRARY : turn.other_library, is_ours);
-	if (first->step)
+	if (first->step) {
+		become_threaded();
 		bench_open();
+	}
 
 	for (; progress->next < count; progress->next++) {
 		const struct trial *trial = &trials[progress->next];
