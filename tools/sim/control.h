@@ -33,6 +33,9 @@ void sim_set_page_size(size_t size);
  */
 void sim_set_bookkeeping_only(void);
 
+/* Whether kernels run on a GPU of this version, such as 90010 for gfx90a. */
+bool sim_runs_kernels(uint32_t gfx_target_version);
+
 /* True while the calling thread runs the simulator's own code, which a malloc hook should spare. */
 bool sim_inside(void);
 

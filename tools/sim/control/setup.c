@@ -8,6 +8,7 @@
 #include "base/report.h"
 #include "control/denials.h"
 #include "control/devices.h"
+#include "isa/isa.h"
 
 bool simulator_started;
 
@@ -122,4 +123,11 @@ void sim_set_bookkeeping_only(void)
 	/* Or else the first mapping between GPUs would pay for reading their links. */
 	if (simulator.root)
 		hardware_read_links(simulator_hardware());
+}
+
+bool sim_runs_kernels(uint32_t gfx_target_version)
+{
+	enum isa_target target;
+
+	return isa_target_find(gfx_target_version, &target);
 }
