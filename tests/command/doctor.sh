@@ -29,6 +29,21 @@ test_every_family_copies_and_signals() {
 	done
 }
 
+test_a_kernel_runs_where_it_can() {
+	local machine
+	for machine in gfx900 gfx90a gfx942; do
+		diagnoses 0 "" "$machine"
+		has out "node 1 ran a kernel"
+	done
+	diagnoses 0 "" gfx1201
+	has out "no kernel, as this command has none"
+	editable gfx900 vega20
+	set_property vega20 1 gfx_target_version 90006
+	set_property vega20 1 device_id 26287
+	diagnoses 0 "" vega20
+	has out "no kernel, as the simulator lacks"
+}
+
 test_checks_come_in_order() {
 	diagnoses 0 "" gfx90a-x2
 	same "$(awk '/^ok/ { print $2 }' out | uniq | xargs)" \
@@ -174,7 +189,7 @@ test_a_gpu_that_fails() {
 	broken_call 'long idle; int hsaKmtWaitOnMultipleEvents() { return 0; }
 		int hsaKmtCreateQueue(int node, int type, int share, int priority, void *ring, long size,
 			void *event, long **queue) { queue[1] = queue[2] = &idle; return 0; }'
-	has out "its copy differs"
+	has out "wrong data after a copy"
 }
 
 test_sharing() {

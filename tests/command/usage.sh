@@ -13,8 +13,8 @@ test_version() {
 test_help_in_every_spelling() {
 	local command
 	exits 0 "$HSAKMT" --help
-	has out doctor topology capture sim
-	for command in doctor topology capture sim; do
+	has out doctor selftest topology capture sim
+	for command in doctor selftest topology capture sim; do
 		exits 0 "$HSAKMT" "$command" --help
 		has out "Usage: hsakmt $command" "Exits with"
 		same "$("$HSAKMT" help "$command")" "$(cat out)"
@@ -24,7 +24,7 @@ test_help_in_every_spelling() {
 
 test_every_option_is_documented() {
 	local command option
-	for command in doctor topology capture sim; do
+	for command in doctor selftest topology capture sim; do
 		for option in $("$HSAKMT" "$command" --help | grep -oE -- '--[a-z]+'); do
 			has "$source_dir/tools/hsakmt/hsakmt.1.in" "${option//-/\\-}"
 			has "$source_dir/docs/command.md" "$option"
@@ -56,6 +56,8 @@ test_mistakes_are_named() {
 	refuses "unknown option '--json=yes'" doctor --json=yes
 	refuses "unexpected argument 'json'" topology json
 	refuses "either --json or --dot" topology --json --dot
+	refuses "unknown check 'vrma'" selftest vrma
+	refuses "from 1 to 86400, not '2m'" selftest --seconds 2m
 	refuses "name a directory" capture
 	refuses "name a directory" capture ""
 	refuses "unexpected argument 'report'" capture my report

@@ -12,6 +12,7 @@ test_the_command_uses_the_library_beside_it() {
 	exits 0 ldd "$installed"
 	has out "libhsakmt.so.1 => $prefix/"
 	exits 0 "$installed" sim "$installed" doctor
+	exits 0 "$installed" sim "$installed" selftest --quick
 }
 
 test_a_guest_builds_by_cmake_and_reaches_its_host() {

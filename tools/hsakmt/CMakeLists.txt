@@ -12,7 +12,7 @@ set_target_properties(count-gpus PROPERTIES
 add_executable(hsakmt-cli ${sources} ${PROJECT_SOURCE_DIR}/src/topology/props.c
 	${PROJECT_SOURCE_DIR}/src/util/config_value.c)
 target_link_libraries(hsakmt-cli PRIVATE hsakmt hsakmt_virtio hsakmt-guests hsakmt-thunk-kinds
-	${CMAKE_DL_LIBS})
+	Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(hsakmt-cli PRIVATE ${PROJECT_SOURCE_DIR}/src ${DRM_INCLUDE_DIRS})
 # An RPATH, unlike a RUNPATH, wins over an LD_LIBRARY_PATH that leads to AMD's library.
 target_link_options(hsakmt-cli PRIVATE LINKER:--disable-new-dtags)

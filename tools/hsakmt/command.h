@@ -22,6 +22,7 @@ struct command {
 extern const struct command capture_command;
 extern const struct command doctor_command;
 extern const struct command run_command;
+extern const struct command selftest_command;
 extern const struct command sim_command;
 extern const struct command topology_command;
 

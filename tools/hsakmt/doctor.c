@@ -315,7 +315,7 @@ static void try_gpus(struct doctor *doctor)
 	for_each_node(node, &doctor->system) {
 		if (!node_is_gpu(node) || mmap_refusal(render_node(node).text))
 			continue;
-		if (doctor_try_gpu(node) && !doctor->working_gpus++)
+		if (doctor_try_gpu(&doctor->system, node) && !doctor->working_gpus++)
 			working = node;
 		tried++;
 	}
@@ -355,7 +355,7 @@ static void examine(struct doctor *doctor)
 static void describe(void)
 {
 	printf("Checks the driver, the devices, container limits, the environment and which libhsakmt\n"
-	       "ROCr would load. Then has each GPU copy memory and send a signal, passes a buffer to a\n"
+	       "ROCr would load. Then has each GPU copy memory and run a kernel, passes a buffer to a\n"
 	       "second process, and asks the installed HIP or ROCr how many GPUs it finds.\n"
 	       "\n  --json         Print JSON, for scripts\n"
 	       "  --no-runtimes  Do not start HIP or ROCr; only apply their rules for hiding GPUs\n"

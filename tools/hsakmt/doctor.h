@@ -20,5 +20,5 @@ bool doctor_blame_limits(enum severity severity, bool memory_too);
 
 void doctor_check_sharing(const struct system *system, const struct node *gpu);
 
-/* Whether @gpu carried data through a queue and signalled. */
-bool doctor_try_gpu(const struct node *gpu);
+/* Whether @gpu copied data and, where one is at hand, ran a kernel. */
+bool doctor_try_gpu(const struct system *system, const struct node *gpu);

@@ -9,7 +9,8 @@
 #include "command.h"
 
 static const struct command *const commands[] = {
-	&run_command, &doctor_command, &topology_command, &capture_command, &sim_command,
+	&run_command,	   &doctor_command,  &selftest_command,
+	&topology_command, &capture_command, &sim_command,
 };
 
 static const struct command *running;
@@ -139,7 +140,8 @@ static const struct command *find_command(const char *name)
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		if (!strcasecmp(commands[i]->name, name))
 			return commands[i];
-	usage_error("unknown command '%s'; choose run, doctor, topology, capture or sim", name);
+	usage_error("unknown command '%s'; choose run, doctor, selftest, topology, capture or sim",
+		    name);
 }
 
 int main(int argc, char **argv)
@@ -158,7 +160,7 @@ int main(int argc, char **argv)
 	argc -= optind;
 	argv += optind;
 	if (!argc)
-		usage_error("choose a command: run, doctor, topology, capture or sim");
+		usage_error("choose a command: run, doctor, selftest, topology, capture or sim");
 	if (!strcasecmp(argv[0], "help")) {
 		running = argc > 1 ? find_command(argv[1]) : NULL;
 		return finish(print_help());

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "system.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "command.h"
 
@@ -94,6 +96,29 @@ void system_close(struct system *system)
 	}
 }
 
+/* The preloaded simulator has this function of its control.h. */
+#define ASK_SIMULATOR "sim_runs_kernels"
+
+bool system_is_simulated(void)
+{
+	return dlsym(RTLD_DEFAULT, ASK_SIMULATOR);
+}
+
+bool node_runs_kernels(const struct node *gpu)
+{
+	const HSA_ENGINE_ID engine = gpu->props.EngineId;
+	bool (*ask)(uint32_t gfx_target_version);
+
+	*(void **)&ask = dlsym(RTLD_DEFAULT, ASK_SIMULATOR);
+	return !ask ||
+	       ask(engine.ui32.Major * 10000 + engine.ui32.Minor * 100 + engine.ui32.Stepping);
+}
+
+uint64_t page_bytes(void)
+{
+	return sysconf(_SC_PAGESIZE);
+}
+
 uint32_t node_compute_units(const struct node *node)
 {
 	const uint32_t simds_per_cu = node->props.NumSIMDPerCU;
@@ -119,6 +144,14 @@ uint64_t node_memory(const struct node *node)
 uint64_t node_vram(const struct node *node)
 {
 	return add_banks(node, HSA_HEAPTYPE_FRAME_BUFFER_PUBLIC, HSA_HEAPTYPE_FRAME_BUFFER_PRIVATE);
+}
+
+const HsaMemoryProperties *node_bank(const struct node *node, HSA_HEAPTYPE type)
+{
+	for (uint32_t i = 0; i < node->props.NumMemoryBanks; i++)
+		if (node->banks[i].HeapType == type && node->banks[i].SizeInBytes)
+			return &node->banks[i];
+	return NULL;
 }
 
 const HsaIoLinkProperties *node_link(const struct node *from, uint32_t to)

@@ -39,6 +39,14 @@ struct system {
 HSAKMT_STATUS system_open(struct system *system);
 void system_close(struct system *system);
 
+static inline bool system_exports_dma_bufs(const struct system *system)
+{
+	return system->version.KernelInterfaceMinorVersion >= 12;
+}
+
+bool system_is_simulated(void);
+uint64_t page_bytes(void);
+
 static inline bool node_is_gpu(const struct node *node)
 {
 	return node->props.KFDGpuID;
@@ -50,7 +58,11 @@ uint32_t node_compute_units(const struct node *node);
 uint64_t node_memory(const struct node *node);
 uint64_t node_vram(const struct node *node);
 
+/* False only for a simulated GPU whose instruction set the simulator lacks. */
+bool node_runs_kernels(const struct node *gpu);
+
 /* NULL if there is none. */
+const HsaMemoryProperties *node_bank(const struct node *node, HSA_HEAPTYPE type);
 const HsaIoLinkProperties *node_link(const struct node *from, uint32_t to);
 const HsaIoLinkProperties *node_nearest_cpu(const struct system *system, const struct node *gpu);
 
