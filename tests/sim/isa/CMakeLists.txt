@@ -41,6 +41,15 @@ foreach(suite decoder instructions opcodes matrices gfx942 dispatch expressions)
 endforeach()
 set_tests_properties(isa-expressions PROPERTIES LABELS clients)
 
+find_library(ZSTD_LIBRARY zstd)
+if(ZSTD_LIBRARY)
+	add_executable(isa-survey survey.c toolchain.c)
+	target_include_directories(isa-survey SYSTEM PRIVATE ${llvm}/include)
+	target_link_libraries(isa-survey PRIVATE hsakmt-isa PkgConfig::CHECK ${LLVM_LIBRARY} ${ZSTD_LIBRARY})
+	add_test(NAME isa-survey
+		COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/survey.sh $<TARGET_FILE:isa-survey> ${llvm}/bin)
+endif()
+
 # The core knows no instruction set.
 add_test(NAME isa-layers COMMAND sh -c "grep -r 'include \"isa/gfx' core; test $? = 1"
 	WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tools/sim/isa)
