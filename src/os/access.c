@@ -99,7 +99,8 @@ void access_choose_remedy(const struct access_facts *facts, const char *path, ch
 			"join the device's group on the host, and start this rootless container with --group-add keep-groups");
 	else if (!group)
 		snprintf(remedy, size,
-			 "sudo chgrp render %s && sudo chmod g+rw %s  # a udev rule makes it last",
+			 "sudo groupadd -rf render && sudo chgrp render %s && sudo chmod g+rw %s"
+			 "  # a udev rule makes it last",
 			 path, path);
 	else if ((facts->mode & GROUP_ACCESS) != GROUP_ACCESS)
 		snprintf(remedy, size, "sudo chmod g+rw %s  # a udev rule makes it last", path);

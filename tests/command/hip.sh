@@ -4,6 +4,9 @@
 # shellcheck source=tests/command/common.sh
 . "$(dirname "$0")/common.sh"
 
+# shellcheck source=tests/command/administrator.sh
+. "$(dirname "$0")/administrator.sh"
+
 seeds=${SEEDS:-$(seq 24)}
 
 build_program() {
@@ -52,7 +55,7 @@ maybe_set() {
 
 # within COMMAND...: runs it on the machine and this library, with the settings and the remedies so far.
 within() {
-	on "$machine" bash -c 'ulimit -c 0; . ./settings; exec "$@"' - "$HSAKMT" run -- "$@"
+	log_in bash -c 'ulimit -c 0; . ./settings; exec "$@"' - "$HSAKMT" run -- "$@"
 }
 
 hip_count() {
@@ -62,7 +65,7 @@ hip_count() {
 }
 
 give_up() {
-	tail -v mix settings "$machine/denials" >&2 || true
+	tail -v mix settings devices groups "$machine/denials" >&2 || true
 	fail "$*"
 }
 
@@ -87,7 +90,7 @@ mix() {
 	machine=./$picked
 	echo "$machine" >>mix
 	: >settings
-	: >"$machine/denials"
+	reinstall
 	if one_in 8; then
 		pick "open 13" "open 1" "open 2" "open 22"
 		echo "$picked /dev/kfd" >>"$machine/denials"
@@ -96,6 +99,13 @@ mix() {
 		if [ -e "$node" ] && one_in 5; then
 			pick "hide ${node##*D}" "open "{13,1,2}" ${node#"$machine"}"
 			echo "$picked" >>"$machine/denials"
+		fi
+	done
+	for node in "$machine"/dev/kfd "$machine"/dev/dri/renderD*; do
+		if [ -e "$node" ] && one_in 6; then
+			pick "0 600" "0 660" "44 660" "44 640" "4242 660" "4242 600"
+			# shellcheck disable=SC2086
+			restrict "${node#"$machine"}" $picked
 		fi
 	done
 	maybe_set 4 ROCR_VISIBLE_DEVICES "${numbers[@]}" "${special[@]}"
@@ -113,20 +123,6 @@ mix() {
 	fi
 }
 
-# mend CAUSE MESSAGE REMEDY: runs a remedy that a shell can, and plays the administrator for others.
-mend() {
-	local path
-	path=$(grep -o '/dev/[a-zA-Z0-9/]*' <<<"$2" | head -n 1) || true
-	case $1:$3 in
-	*:unset\ * | *:export\ * | *:ulimit\ *) echo "$3" >>settings ;;
-	bad-override:*unset*) echo "unset HSA_OVERRIDE_GFX_VERSION" >>settings ;;
-	hidden-gpu:*--device\ /dev/dri*) sed -i '/^hide\|^open 1 .dev.dri/d' "$machine/denials" ;;
-	no-permission:* | no-device:*--device* | no-render-node:*--device* | driver-failed:*modprobe*)
-		sed -i "\\, $path\$,d" "$machine/denials"
-		;;
-	esac
-}
-
 beyond_help() {
 	case $machine:$(jq -r '[.findings[].cause // empty] | join(" ")' out) in
 	./cpu:*no-gpu* | ./gfx1201:*unsupported-gpu*) ;;
@@ -138,9 +134,9 @@ beyond_help() {
 alarmed='any(.findings[]; .severity == "error" or (.check == "programs" and .severity == "warning"))'
 
 treat() {
-	local count cause message remedy
+	local count message remedy
 	# One cause can hide another, so a cure may take several visits.
-	for _ in 1 2 3 4 5 6; do
+	for _ in $(seq 8); do
 		count=$(hip_count)
 		within "$HSAKMT" doctor --json >out 2>err || true
 		[ "$(jq -c "[.visible_gpus, $alarmed]" out)" = "[$count,$([ "$count" = 0 ] && echo true || echo false)]" ] ||
@@ -149,9 +145,9 @@ treat() {
 			return
 		fi
 		cured=$((cured + 1))
-		while IFS=$'\t' read -r cause message remedy; do
-			mend "$cause" "$message" "$remedy"
-		done < <(jq -r '.findings[] | select(.cause) | [.cause, .message, .remedy] | join("\t")' out)
+		while IFS=$'\t' read -r message remedy; do
+			follow "$message" "$remedy"
+		done < <(jq -r '.findings[] | select(.cause) | [.message, .remedy] | join("\t")' out)
 	done
 	give_up "the remedies do not help"
 }
@@ -169,14 +165,37 @@ test_a_cause_is_named_exactly_when_hip_finds_no_gpu_and_its_remedy_works() {
 	[ -n "${SEEDS:-}" ] || [ "$cured" -ge 8 ] || fail "the mixes are too healthy to show much"
 }
 
-test_the_rules_for_masks_are_those_of_the_runtimes() {
-	local seed machine=gfx90a-x2 for_hip=("${numbers[@]}")
+# Mixes seldom bring every kind, so each comes alone too.
+test_each_remedy_for_a_device_works() {
+	local machine=./gfx90a trouble cured=0
 	build_program
+	editable gfx90a "$machine"
+	for trouble in "open "{1,2,13,22}" /dev/kfd" "open "{1,2,13}" /dev/dri/renderD128" "hide 128" \
+		"/dev/kfd "{"0 600","44 640"} "/dev/dri/renderD128 4242 660"; do
+		echo "$trouble" >mix
+		: >settings
+		reinstall
+		# shellcheck disable=SC2086
+		case $trouble in
+		/*) restrict $trouble ;;
+		*) echo "$trouble" >"$machine/denials" ;;
+		esac
+		cured=0
+		treat
+		[ "$cured" != 0 ] || [[ $trouble = /* && ! -s devices ]] || give_up "that did no harm"
+	done
+}
+
+test_the_rules_for_masks_are_those_of_the_runtimes() {
+	local seed machine=./gfx90a-x2 for_hip=("${numbers[@]}")
+	build_program
+	editable gfx90a-x2 "$machine"
 	# Older versions of HIP take no UUID, or take an empty list for none.
 	! ./program is-7 || for_hip+=("${special[@]}")
 	for seed in $seeds; do
 		sow "$seed"
 		: >settings
+		reinstall
 		maybe_set 2 ROCR_VISIBLE_DEVICES "${numbers[@]}" "${special[@]}"
 		maybe_set 2 HIP_VISIBLE_DEVICES "${for_hip[@]}"
 		maybe_set 2 CUDA_VISIBLE_DEVICES "${for_hip[@]}"

@@ -117,6 +117,16 @@ test_a_doubtful_line_is_named() {
 	damaged "caches/0/properties:9: expected the sibling map" sed -i '9s/,0,0.*/,.../' nodes/1/caches/0/properties
 }
 
+test_a_capture_is_checked_too() {
+	local gpu=capture/$topology/nodes/2/properties
+	exits 0 on gfx90a-x2 "$HSAKMT" capture capture
+	sed -i.whole 's/^hive_id.*/hive_id 77/' "$gpu"
+	refuses "$gpu:25: XGMI links nodes 1 and 2" --machine capture true
+	grep -v ^capability "$gpu.whole" >"$gpu"
+	refuses "$gpu has no line \"capability NUMBER\"" --machine capture true
+	refuses "no driver is named '1.17 dkms'" --driver "1.17 dkms" true
+}
+
 # denies GPUS TEXT: how many of the two GPUs work with TEXT as the denials.
 denies() {
 	printf '%b' "$2" >"bare tree/denials"

@@ -101,7 +101,7 @@ static void parse(struct run *run, int argc, char **argv)
 	if (optind == argc)
 		usage_error("name a program to run");
 	run->program = argv + optind;
-	if (!run->driver)
+	if (!run->driver || !*run->driver)
 		run->driver = machine_default_driver(run->machine);
 }
 

@@ -33,11 +33,12 @@ static inline const struct kernel_driver *kernel_driver_find(const char *name)
 		{ "1.23", LINUX_7_2, false, 23, 64, 0x29 },
 		{ "dkms", LINUX_6_12, true, 18, 61, 0x27 },
 	};
-	char word[8];
+	char word[8], more;
+	const int words = name ? sscanf(name, "%7s %c", word, &more) : 0;
 
-	if (!name || sscanf(name, "%7s", word) != 1)
+	if (words < 1)
 		return drivers;
-	for (size_t i = 0; i < sizeof(drivers) / sizeof(*drivers); i++)
+	for (size_t i = 0; words == 1 && i < sizeof(drivers) / sizeof(*drivers); i++)
 		if (!strcasecmp(word, drivers[i].name))
 			return &drivers[i];
 	return NULL;

@@ -89,6 +89,7 @@ static void copy_node(struct import *import, uint32_t index)
 	char *text = copy_file(import, PATH("nodes/%u/properties", index));
 	char *id = copy_file(import, PATH("nodes/%u/gpu_id", index));
 	struct node *node = &import->nodes[index];
+	uint64_t capability;
 
 	*node = (struct node){
 		.is_gpu = property_value(text, "simd_count"),
@@ -100,6 +101,9 @@ static void copy_node(struct import *import, uint32_t index)
 	};
 	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
 		node->counts[i] = property_value(text, PATH("%s_count", parts[i]));
+	if (node->is_gpu && !property_find(text, "capability", &capability))
+		tree_fail(import->tree, "%s/nodes/%u/properties has no line \"capability NUMBER\"",
+			  import->directory, index);
 	if (node->is_gpu && !import->captured)
 		check_gpu(import, index);
 	free(text);
@@ -112,14 +116,16 @@ static void copy_node(struct import *import, uint32_t index)
 	copy_if_present(import, PATH("nodes/%u/mem_banks/0/used_memory", index));
 }
 
-/* XGMI joins only the GPUs of one hive, or the partitions of one card. */
+/* No driver joins GPUs by XGMI unless they share a hive or a card, so this holds for captures too.
+ */
 static void check_link(struct import *import, uint32_t index, const char *file, const char *text)
 {
 	const uint64_t peer = property_value(text, "node_to");
 	const struct node *from = &import->nodes[index], *to;
 
 	if (peer >= import->count) {
-		refuse(import, file, "node_to", PATH("there is no node %" PRIu64, peer));
+		if (!import->captured)
+			refuse(import, file, "node_to", PATH("there is no node %" PRIu64, peer));
 		return;
 	}
 	to = &import->nodes[peer];
@@ -140,7 +146,7 @@ static void copy_parts(struct import *import, uint32_t index, size_t part)
 			path_format("nodes/%u/%s/%" PRIu64 "/properties", index, parts[part], i);
 		char *text = copy_file(import, file.text);
 
-		if (strstr(parts[part], "links") && !import->captured)
+		if (strstr(parts[part], "links"))
 			check_link(import, index, file.text, text);
 		free(text);
 	}
