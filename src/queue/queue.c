@@ -110,16 +110,11 @@ static int alloc_buffers(struct fmm *fmm, struct queue *queue, const struct queu
 	return 0;
 }
 
-/* Only the pages in use cost memory. */
-static int map_slots(struct queues *queues)
+/* On the heap, where a leak checker can see that the queues are still held. */
+static int make_slots(struct queues *queues)
 {
-	struct mapping mapping = { .size = KFD_MAX_QUEUES * sizeof(struct queue_slot),
-				   .prot = PROT_READ | PROT_WRITE };
-	int err = sys_map(&mapping, -1);
-
-	if (!err)
-		queues->slots = (void *)mapping.address;
-	return err;
+	queues->slots = calloc(KFD_MAX_QUEUES, sizeof(struct queue_slot));
+	return queues->slots ? 0 : -ENOMEM;
 }
 
 /* The id is cleared first and set last, so queue_view() notices that it has read a mixture. */
@@ -160,7 +155,7 @@ static int queue_start(struct queues *queues, struct queue *queue,
 		.ctl_stack_size = queue->layout.stack_size,
 		.metadata_ring_size = request->metadata_size,
 	};
-	int err = queues->slots ? 0 : map_slots(queues);
+	int err = queues->slots ? 0 : make_slots(queues);
 	void *doorbell;
 	bool gone;
 

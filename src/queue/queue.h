@@ -30,7 +30,7 @@ struct queue_slot {
 struct queues {
 	struct fmm *fmm;
 	pthread_mutex_t lock;
-	_Atomic(struct queue_slot *) slots; /* by the driver's id; mapped for the first queue */
+	_Atomic(struct queue_slot *) slots;	  /* by the driver's id; made for the first queue */
 	struct doorbell_page doorbells[MAX_GPUS]; /* by the GPU's slot */
 };
 
