@@ -178,6 +178,12 @@ static void give_up_below(struct aperture *aperture, uint64_t address)
 	pthread_mutex_unlock(&aperture->lock);
 }
 
+/* The end of a heap that is used for guessing never moves. */
+static uint64_t retreat_size(const struct aperture *aperture)
+{
+	return (aperture->heap.end - aperture->first_guess) / WRONG_GUESSES;
+}
+
 static int hold(struct range *range)
 {
 	struct mapping mapping = { range->start, range->size, PROT_NONE, PLACE_IF_FREE, 0 };
@@ -201,9 +207,7 @@ static int guess_and_hold(struct range *range, struct aperture *aperture, const 
 		range_release(range);
 		if (err != -EADDRINUSE || wish->address)
 			return err;
-		give_up_below(aperture,
-			      range->start +
-				      (aperture->heap.end - aperture->first_guess) / WRONG_GUESSES);
+		give_up_below(aperture, range->start + retreat_size(aperture));
 	}
 }
 

@@ -242,7 +242,6 @@ static int move_on(struct fmm *fmm, struct object **obj, uint64_t size, HsaMemFl
 	if (!newer)
 		return -ENOMEM;
 	newer->user_size = size;
-	newer->several_sizes = older->several_sizes;
 	memcpy(newer->calls, older->calls, sizeof(newer->calls));
 
 	err = gpu_lists_init(&newer->gpus, fmm->roster,

@@ -146,30 +146,37 @@ START_TEST(program_at_low_addresses_costs_an_old_gpu_little)
 END_TEST
 #endif
 
-static void open_beside_own_page(char *address)
+static char *parents_buffer, *parents_alias;
+
+static void open_beside_own_page(void)
 {
-	char *page = map_at(address, PAGE);
+	char *page = map_at(parents_buffer, PAGE);
 
 	*page = 1;
 	open_and_acquire();
 	*(char *)allocate(0, PAGE, PAGED) = 2;
 	ck_assert_str_eq(cpu_access(page), "rw-p");
 	ck_assert_int_eq(*page, 1);
+
+	/* An alias leaves no hole, so its addresses were given back. */
+	ck_assert(!is_cpu_mapped(parents_alias) ||
+		  (uintptr_t)parents_alias >= gpu_heap(HSA_HEAPTYPE_DEVICE_SVM).VirtualBaseAddress);
 }
 
 START_TEST(child_without_fork_handlers_keeps_its_pages)
 {
-	char *memory;
 	pid_t child;
 	int status;
 
 	setenv("HSA_RESERVE_SVM", "1", 1);
+	setenv("HSA_USE_SVM", "0", 1);
 	start(_i ? "fiji" : "gfx90a", "1.17");
-	memory = allocate(_i, PAGE, _i ? VRAM : PAGED);
+	parents_buffer = allocate(_i, PAGE, _i ? VRAM : PAGED);
+	parents_alias = map_registered(user_pages(PAGE), PAGE);
 
 	child = _Fork();
 	if (!child) {
-		open_beside_own_page(memory);
+		open_beside_own_page();
 		_exit(0);
 	}
 	ck_assert_int_eq(waitpid(child, &status, 0), child);

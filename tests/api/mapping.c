@@ -19,6 +19,12 @@ START_TEST(default_gpus_are_those_in_reach)
 	ck_assert_uint_eq(alternate, 0);
 	ck_assert_uint_eq(mapped_gpus(vram), _i ? 3 : 2);
 	ck_assert_uint_eq(mapped_gpus(host), 3);
+
+	/* With a list, only an address that differs is written. */
+	alternate = 1;
+	assert_ok(hsaKmtMapMemoryToGPUNodes(host, PAGE, &alternate, (HsaMemMapFlags){ .Value = 0 },
+					    1, &(uint32_t){ gpu_node(0) }));
+	ck_assert_uint_eq(alternate, 1);
 }
 END_TEST
 

@@ -165,6 +165,34 @@ START_TEST(node_lists_of_other_sizes_add_up)
 }
 END_TEST
 
+START_TEST(shorter_size_gets_the_coherence_that_it_asks_for)
+{
+	set_up(false);
+	assert_ok(hsaKmtRegisterMemory(buffer, MIB));
+	for (int extended = 0; extended < 2; extended++) {
+		HsaMemFlags flags = FLAGS(.HostAccess = 1, .ExtendedCoherent = extended);
+		uint32_t wanted = extended ? DRIVER_FLAG(EXT_COHERENT) : DRIVER_FLAG(COHERENT);
+		uint64_t alias;
+
+		assert_ok(hsaKmtRegisterMemoryWithFlags(buffer, PAGE, flags));
+		assert_ok(hsaKmtMapMemoryToGPU(buffer, PAGE, &alias));
+		ck_assert(driver_buffer((void *)alias).flags & wanted);
+		ck_assert_uint_eq(pointer_info(buffer).SizeInBytes, MIB);
+	}
+}
+END_TEST
+
+START_TEST(failed_first_map_leaves_no_alias_mapped)
+{
+	set_up(false);
+	assert_ok(hsaKmtRegisterMemory(buffer, PAGE));
+	assert_ok(hsaKmtRegisterMemory(buffer, MIB));
+	sim_fail(SIM_IOCTL, AMDKFD_IOC_MAP_MEMORY_TO_GPU, 2, ENOMEM);
+	assert_status(hsaKmtMapMemoryToGPU(buffer, MIB, NULL), ERROR);
+	ck_assert_uint_eq(sim_live_objects().gpu_mappings, at_start.gpu_mappings);
+}
+END_TEST
+
 START_TEST(user_data_stays_as_it_grows)
 {
 	char *first;
@@ -383,6 +411,8 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, size_that_falls_back_to_svm_is_counted_too);
 	tcase_add_test(tcase, userptr_may_follow_a_size_that_fell_back);
 	tcase_add_test(tcase, node_lists_of_other_sizes_add_up);
+	tcase_add_test(tcase, shorter_size_gets_the_coherence_that_it_asks_for);
+	tcase_add_test(tcase, failed_first_map_leaves_no_alias_mapped);
 	tcase_add_test(tcase, user_data_stays_as_it_grows);
 	tcase_add_loop_test(tcase, failed_deregistration_can_be_retried, 1, 7);
 	tcase_add_loop_test(add_case(suite, "model"), users_match_the_model, 0, SEEDS);
