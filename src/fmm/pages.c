@@ -1,25 +1,25 @@
 // SPDX-License-Identifier: MIT
 #include "fmm/pages.h"
 
+/* A thread's own policy, as from numactl, wins over a mere preference. */
 static int bind_to_node(struct fmm *fmm, const struct node *node, HsaMemFlags flags,
 			uint64_t address, uint64_t size)
 {
 	const struct node_table *nodes = fmm_nodes(fmm);
-	int err;
+	bool strict = flags.ui32.NoSubstitute;
+	int err = 0;
 
 	if (flags.ui32.NoNUMABind)
 		err = -EINVAL;
 	else if (nodes->numa_count <= 1)
-		err = 0;
+		return 0;
 	else if (!node || node->numa_node == NO_NODE)
 		err = -ENODEV;
-	else if (!flags.ui32.NoSubstitute && sys_thread_has_numa_policy())
-		err = 0; /* as from numactl, whose user knows better than a mere preference */
-	else
-		err = sys_numa_bind(address, size, node->numa_node, flags.ui32.NoSubstitute);
+	else if (strict || !sys_thread_has_numa_policy())
+		err = sys_numa_bind(address, size, node->numa_node, strict);
 
 	/* Containers forbid the call, and programs must still run in them. */
-	return flags.ui32.NoSubstitute && err != -EPERM ? err : 0;
+	return strict && err != -EPERM ? err : 0;
 }
 
 int pages_prepare(struct fmm *fmm, const struct node *node, HsaMemFlags flags, uint64_t address,

@@ -79,6 +79,7 @@ const char *cpu_access(const void *address)
 	static char line[4096];
 	char *rest, *access = NULL;
 
+	ck_assert_ptr_nonnull(maps);
 	while (!access && fgets(line, sizeof(line), maps)) {
 		uintptr_t start = strtoul(line, &rest, 16), end = strtoul(rest + 1, &rest, 16);
 
