@@ -26,7 +26,7 @@ static struct survey {
 	HSAKMT_STATUS status;
 	size_t count;
 	unsigned long requests[32];
-} * survey;
+} *survey;
 
 static const struct call *call;
 static pid_t (*spawn)(void);
@@ -112,12 +112,16 @@ static void fork_inside_ioctl(void)
 	sim_park(SIM_IOCTL, request);
 	ck_assert(!pthread_create(&caller, NULL, make_call, NULL));
 	sim_wait_parked();
-	ck_assert(!pthread_create(&resumer, NULL, resume_call, NULL));
 
+	/* Without handlers, a thread that runs during the fork may leave the heap locked. */
+	if (spawn == fork)
+		ck_assert(!pthread_create(&resumer, NULL, resume_call, NULL));
 	for (size_t i = 0; i < order_count; i++)
 		if (!spawn())
 			start_afresh(orders[(first_order + i) % ARRAY_SIZE(orders)]);
 	sem_post(&forked);
+	if (spawn != fork)
+		ck_assert(!pthread_create(&resumer, NULL, resume_call, NULL));
 	pthread_barrier_wait(&finish_line);
 	pthread_join(resumer, NULL);
 	pthread_join(caller, NULL);
