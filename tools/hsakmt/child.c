@@ -26,6 +26,12 @@ static void start_afresh(struct trial *trial)
 	hsakmt_watch_findings(ignore_finding, NULL);
 	(void)TRY(trial, hsaKmtOpenKFD(), "be opened after a fork");
 	(void)TRY(trial, hsaKmtAcquireSystemProperties(&properties), "be found after a fork");
+	/* The banks give the address of each MMIO page, which is this process's own. */
+	for_each_node(node, trial->system)
+		(void)TRY(trial,
+			  hsaKmtGetNodeMemoryProperties(node->id, node->props.NumMemoryBanks,
+							node->banks),
+			  "be described after a fork");
 }
 
 bool child_start(struct child *child, struct trial *trial, int seconds)

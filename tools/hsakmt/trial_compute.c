@@ -183,7 +183,8 @@ static void dispatch(struct trial *trial, struct area to, struct area from)
 	control->arguments[1] = to.address;
 	submit(trial, (struct packet){
 			      .header = PACKET_DISPATCH | ONE_DIMENSION,
-			      .shape = { { KERNEL_GROUP_SIZE, 1, 1 }, { words, 1, 1 } },
+			      .shape = { .group_size = { KERNEL_GROUP_SIZE, 1, 1 },
+					 .grid_size = { words, 1, 1 } },
 			      .kernel = trial->code.address,
 			      .arguments = ADDRESS_OF(trial, arguments),
 		      });
