@@ -7,8 +7,9 @@
 #include "share/share.h"
 #include "util/cancel.h"
 
-/* Most threads let go of an object at once, so others look again this often before they sleep. */
-#define WAKEFUL_TRIES 8
+/* Most calls release their object within nanoseconds, so others look this often before they sleep.
+ */
+#define WAKEFUL_LOOKS 256
 
 #define NS_PER_SECOND (1000 * NS_PER_MS)
 
@@ -239,19 +240,21 @@ inline struct object *index_find(const struct index *index, uint64_t address, en
 	return obj->kind == OBJECT_USERPTR ? registration_at(index, obj->user_address) : obj;
 }
 
+static bool stays_acquired(const struct object *obj)
+{
+	for (int i = 0; i < WAKEFUL_LOOKS; i++)
+		if (!obj->acquired)
+			return false;
+	return true;
+}
+
 /* A release without the mutex may miss a thread that is just beginning to wait, hence the limit. */
-__attribute__((cold, noinline)) static void wait_for_release(struct index *index,
-							     unsigned int tries)
+__attribute__((cold, noinline)) static void wait_for_release(struct index *index)
 {
 	NO_CANCELLATION;
 	uint64_t limit = clock_now_ns() + NS_PER_MS;
 	struct timespec time = { limit / NS_PER_SECOND, limit % NS_PER_SECOND };
 
-	if (tries < WAKEFUL_TRIES) {
-		pthread_mutex_unlock(&index->lock.mutex);
-		pthread_mutex_lock(&index->lock.mutex);
-		return;
-	}
 	index->waiters++;
 	pthread_cond_timedwait(&index->released, &index->lock.mutex, &time);
 	index->waiters--;
@@ -259,12 +262,11 @@ __attribute__((cold, noinline)) static void wait_for_release(struct index *index
 
 struct object *index_acquire(struct index *index, const void *address, enum match match)
 {
-	unsigned int tries = 0;
 	struct object *obj;
 
 	pthread_mutex_lock(&index->lock.mutex);
-	while ((obj = index_find(index, (uintptr_t)address, match)) && obj->acquired)
-		wait_for_release(index, tries++);
+	while ((obj = index_find(index, (uintptr_t)address, match)) && stays_acquired(obj))
+		wait_for_release(index);
 	if (obj)
 		atomic_store_explicit(&obj->acquired, true, memory_order_relaxed);
 	if (obj == index->resting)
