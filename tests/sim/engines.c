@@ -229,7 +229,7 @@ static const struct refusal {
 	{ "gfx90a", PM4_QUEUE, { PM4(0x37, 5) }, "WRITE_DATA to a register" },
 	{ "gfx90a", PM4_QUEUE, { PM4(0x49, 3) }, "RELEASE_MEM has only 3 dwords" },
 	{ "gfx90a", PM4_QUEUE, { PM4(0x76, 4), 0x27f }, "SET_SH_REG outside" },
-	{ "gfx1100", PM4_QUEUE, { PM4(0x15, 5) }, "gfx1100 shaders are not modelled" },
+	{ "gfx1201", PM4_QUEUE, { PM4(0x15, 5) }, "gfx1201 shaders are not modelled" },
 	{ "gfx90a", SDMA_QUEUE, { 1 | 1 << 8 }, "SDMA COPY with opcode 1 and sub-opcode 1" },
 	{ "gfx90a", SDMA_QUEUE, { 200 }, "SDMA packet with opcode 200" },
 	{ "gfx90a", AQL_QUEUE, { 4 }, "AGENT_DISPATCH" },

@@ -18,11 +18,12 @@ add_library(isa-rig STATIC rig.c toolchain.c)
 target_include_directories(isa-rig SYSTEM PUBLIC ${llvm}/include)
 target_link_libraries(isa-rig PUBLIC check-main hsakmt-isa ${LLVM_LIBRARY})
 
-add_executable(isa-decoder decoder.c print.c)
+add_executable(isa-decoder decoder.c families.c print.c)
 add_executable(isa-instructions instructions.c)
 add_executable(isa-opcodes opcodes.c)
 add_executable(isa-matrices matrices.c)
 add_executable(isa-gfx942 gfx942.c)
+add_executable(isa-gfx11 gfx11.c)
 add_executable(isa-dispatch dispatch.c)
 add_executable(isa-expressions expressions.c generate.c)
 target_compile_definitions(isa-expressions PRIVATE CLANG="${llvm}/bin/clang"
@@ -35,7 +36,7 @@ target_link_libraries(isa-threads PRIVATE harness ${LLVM_LIBRARY})
 add_test(NAME isa-threads COMMAND isa-threads)
 set_tests_properties(isa-threads PROPERTIES ENVIRONMENT HSAKMT_SIM_THREADS=4)
 
-foreach(suite decoder instructions opcodes matrices gfx942 dispatch expressions)
+foreach(suite decoder instructions opcodes matrices gfx942 gfx11 dispatch expressions)
 	target_link_libraries(isa-${suite} PRIVATE isa-rig)
 	add_test(NAME isa-${suite} COMMAND isa-${suite})
 endforeach()
@@ -51,5 +52,5 @@ if(ZSTD_LIBRARY)
 endif()
 
 # The core knows no instruction set.
-add_test(NAME isa-layers COMMAND sh -c "grep -r 'include \"isa/gfx' core; test $? = 1"
+add_test(NAME isa-layers COMMAND sh -c "grep -r 'include \"isa/gfx' core common; test $? = 1"
 	WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tools/sim/isa)

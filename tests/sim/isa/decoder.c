@@ -6,80 +6,21 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "families.h"
 #include "isa/core/matrix.h"
+#include "isa/core/vector.h"
+#include "isa/targets.h"
 #include "print.h"
 #include "rig.h"
 
 #define STEPS	  150
 #define TEXT_SIZE 256
 
-#define SECOND(word) ((uint64_t)(word) << 32)
-#define SDWA	     (0xf9 | SECOND(0x06060000))
-#define DPP	     (0xfa | SECOND(0xff010100))
-
-static const struct family {
-	uint64_t first;
-	unsigned int opcode_shift;
-	unsigned int opcodes;
-} families[] = {
-	{ 0x80000000, 23, 96 },	 /* SOP2 */
-	{ 0xb0000000, 23, 29 },	 /* SOPK */
-	{ 0xbe800000, 8, 256 },	 /* SOP1 */
-	{ 0xbf000000, 16, 128 }, /* SOPC */
-	{ 0xbf800000, 16, 128 }, /* SOPP */
-	{ 0xc0000000, 18, 256 }, /* SMEM */
-	{ 0x00000100, 25, 62 },	 /* VOP2 */
-	{ SDWA, 25, 62 },
-	{ DPP, 25, 62 },
-	{ 0x7e000100, 9, 256 }, /* VOP1 */
-	{ 0x7e0000f9 | SECOND(0x00060000), 9, 256 },
-	{ 0x7e000000 | DPP, 9, 256 },
-	{ 0x7c000000, 17, 256 }, /* VOPC */
-	{ 0x7c000000 | SDWA, 17, 256 },
-	{ 0xd0000000 | SECOND(0x100), 16, 896 }, /* VOP3 */
-	{ 0xd0000000, 16, 896 },
-	{ 0xd3804000 | SECOND(0x18000100), 16, 128 }, /* VOP3P */
-	{ 0xd3800000 | SECOND(0x04020100), 16, 128 }, /* matrices */
-	{ 0xd8000000, 17, 256 },		      /* DS */
-	{ 0xd8010000, 17, 256 },
-	{ 0xdc000000, 18, 128 }, /* FLAT */
-	{ 0xdc004000 | SECOND(0x7f0000), 18, 128 },
-	{ 0xdc008000 | SECOND(0x7f0000), 18, 128 },
-	{ 0xe0000000, 18, 128 }, /* MUBUF */
-};
-
-static const struct {
-	uint64_t mask;
-	uint64_t match;
-} avoided[] = {
-	/* SDWA's reserved selectors, on which LLVM 19 crashes */
-	{ 0x800001ff | SECOND(0x00000700), 0xf9 | SECOND(0x00000700) },
-	{ 0x800001ff | SECOND(0x00001800), 0xf9 | SECOND(0x00001800) },
-	{ 0x800001ff | SECOND(0x00070000), 0xf9 | SECOND(0x00070000) },
-	{ 0x800001ff | SECOND(0x07000000), 0xf9 | SECOND(0x07000000) },
-	/* v_nop with SDWA, of which it reads only half */
-	{ 0xfe01ffff, 0x7e0000f9 },
-	/* Bits that LLVM prints although they mean nothing: op_sel for a 32-bit operand... */
-	{ 0xffff4000, 0xd2a04000 },
-	{ 0xffff2000, 0xd1f12000 },
-	{ 0xffff4000, 0xd1f14000 },
-	{ 0xffff2000, 0xd1f22000 },
-	{ 0xffff4000, 0xd1f24000 },
-	{ 0xfffe0800, 0xd2a20800 },
-	{ 0xfffe1000, 0xd2a21000 },
-	{ 0xfffe2000, 0xd2a22000 },
-	{ 0xfffe0800, 0xd2a40800 },
-	{ 0xfffe1000, 0xd2a41000 },
-	{ 0xfffc0800 | SECOND(0x08000000), 0xd3a00800 },
-	{ 0xfffc1000 | SECOND(0x10000000), 0xd3a01000 },
-	{ 0xfffc6000, 0xd3a02000 },
-	/* ...and a flat offset's sign */
-	{ 0xfc00d000, 0xdc001000 },
-};
-
 struct walk {
 	enum isa_target target;
+	bool is_gfx11;
 	LLVMDisasmContextRef llvm;
+	uint32_t third; /* the word after the 64 bits */
 	unsigned int compared;
 	unsigned int differences;
 };
@@ -93,6 +34,15 @@ static void replace(char *text, const char *old, const char *shorter)
 	}
 }
 
+static void drop_modifier(char *text, const char *name)
+{
+	char *start = strstr(text, name);
+	const char *end = start ? start + 1 + strcspn(start + 1, " ") : NULL;
+
+	if (start)
+		memmove(start, end, strlen(end) + 1);
+}
+
 /* Doubles have no use for these, and a sparse A only asks whether cbsz is 0. */
 static void drop_ignored_modifiers(char *text, const struct instruction *inst)
 {
@@ -101,28 +51,28 @@ static void drop_ignored_modifiers(char *text, const struct instruction *inst)
 
 	if (shape->a != ELEMENT_F64 && !(shape->is_sparse && strstr(text, " cbsz:")))
 		return;
-	for (size_t i = 0; i < ARRAY_SIZE(ignored); i++) {
-		char *start = strstr(text, ignored[i]);
-		const char *end = start ? start + 1 + strcspn(start + 1, " ") : NULL;
-
-		if (start)
-			memmove(start, end, strlen(end) + 1);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(ignored); i++)
+		drop_modifier(text, ignored[i]);
 }
 
 /* Takes out what print_instruction() leaves out, and LLVM's other ways to write the same thing. */
 static void normalise(char *text, const struct instruction *inst)
 {
-	static const char *const dropped[] = {
-		"\t",	"_e32", "_e64", "_sdwa", "_dpp", " slc",
-		" scc", " nt",	" sc1", ",",	 ")",	 "309189532"
-	};
+	static const char *const dropped[] = { "\t",   "_e32", "_e64", "_sdwa",	   "_dpp",
+					       " slc", " scc", " dlc", ".l",	   " nt",
+					       " sc1", ",",    ")",    "309189532" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(dropped); i++)
 		replace(text, dropped[i], "");
+	replace(text, "row_newbcast", "row_share");
 	replace(text, " sc0", " glc");
+	replace(text, "null", "0");
 	replace(text, "neg(", "-");
 	replace(text, "sext(", "sext");
+	if (strstr(text, "v_dot"))
+		replace(text, " op_sel_hi:[110]", "");
+	if (strstr(text, "v_wmma"))
+		drop_modifier(text, " op_sel_hi:");
 	if (!inst->op)
 		return;
 	if (inst->op->flags & MATRIX)
@@ -134,15 +84,18 @@ static void normalise(char *text, const struct instruction *inst)
 	if (inst->format == FORMAT_SMEM && !inst->offset) {
 		replace(text, " offset:0x0", "");
 		replace(text, " 0x0", "");
+		if (inst->scalar_offset == OPERAND_ZERO && strrchr(text, ' ') &&
+		    !strcmp(strrchr(text, ' '), " 0"))
+			*strrchr(text, ' ') = '\0';
 	}
 	for (size_t end = strlen(text); end && text[end - 1] == ' '; end--)
 		text[end - 1] = '\0';
 }
 
 /* LLVM prints these, with a remark, for encodings that its assembler would never make. */
-static bool is_malformed(const char *text)
+static bool is_malformed(const struct walk *walk, const char *text)
 {
-	return strchr(text, ';') || strstr(text, "/*") || strstr(text, "null");
+	return strchr(text, ';') || strstr(text, "/*") || (!walk->is_gfx11 && strstr(text, "null"));
 }
 
 /* What the decoder refuses although it knows the opcode. */
@@ -162,9 +115,11 @@ static bool has_unmodelled_operand(const char *text, uint64_t bits, const struct
 	if (inst->op->flags & MATRIX) /* a scalar factor, or a broadcast among too few blocks */
 		return strstr(text, "src_") ||
 		       1U << inst->matrix.broadcast_bits > matrix_shape(inst->op)->blocks;
+	if (inst->has_dpp && inst->op->execute != vector_execute)
+		return true;
 	if (strstr(text, " lds") && inst->op->bytes > 4)
 		return true;
-	if (inst->format == FORMAT_DS && bit_field(bits, 16, 1))
+	if (strstr(text, " gds") || (bits & 0xfc010000) == 0xd8010000)
 		return true; /* the global data share */
 	if (inst->dst >= SCALAR_REGS && inst->dst < REG_VGPR)
 		return true; /* a constant for a destination */
@@ -175,7 +130,9 @@ static bool has_unmodelled_operand(const char *text, uint64_t bits, const struct
 static bool matches(const char *ours, const char *theirs, const struct instruction *inst)
 {
 	bool is_control = inst->format == FORMAT_SOPP || strstr(theirs, "s_getreg") ||
-			  strstr(theirs, "s_call") || strstr(theirs, "gpr_idx");
+			  strstr(theirs, "s_call") || strstr(theirs, "gpr_idx") ||
+			  strstr(theirs, "s_sendmsg") || strstr(theirs, "s_waitcnt") ||
+			  strstr(theirs, "s_version");
 
 	if (strstr(theirs, "s_setreg") || strstr(theirs, "swizzle(") || !inst->op)
 		return !strncmp(ours, theirs, strcspn(theirs, " ")) &&
@@ -183,14 +140,15 @@ static bool matches(const char *ours, const char *theirs, const struct instructi
 	return is_control ? !strncmp(ours, theirs, strlen(ours)) : !strcmp(ours, theirs);
 }
 
-static bool agrees(enum isa_target target, uint64_t bits, char *theirs, size_t size, char *ours)
+static bool agrees(const struct walk *walk, uint64_t bits, char *theirs, size_t size, char *ours)
 {
-	const uint32_t words[INSTRUCTION_MAX_WORDS] = { bits, bits >> 32 };
+	const uint32_t words[INSTRUCTION_MAX_WORDS] = { bits, bits >> 32, walk->third };
+	const enum isa_target target = walk->target;
 	struct instruction inst;
-	bool usable = gfx9_decode(target, words, &inst);
+	bool usable = isa_targets[target].generation->decode(target, words, &inst);
 	FILE *out;
 
-	gfx9_name(target, &inst, ours, TEXT_SIZE);
+	isa_targets[target].generation->name(target, &inst, ours, TEXT_SIZE);
 	if (inst.op && !usable)
 		return has_unmodelled_operand(theirs, bits, &inst);
 	if (usable) {
@@ -199,6 +157,9 @@ static bool agrees(enum isa_target target, uint64_t bits, char *theirs, size_t s
 		fclose(out);
 	}
 	normalise(theirs, &inst);
+	/* LLVM 19 knows the halves of only some of gfx11's 16-bit operations. */
+	if (walk->is_gfx11 && inst.format == FORMAT_VOP3 && !strstr(theirs, " op_sel:"))
+		drop_modifier(ours, " op_sel:");
 	return matches(ours, theirs, &inst) && (!usable || inst.size == size);
 }
 
@@ -215,10 +176,11 @@ static bool has_small_literal(uint64_t bits)
 	       ((low >= -16 && low <= 64) || !(low & 0x3ff));
 }
 
-static bool is_avoided(uint64_t bits)
+static bool is_avoided(const struct walk *walk, uint64_t bits)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(avoided); i++) {
-		if ((bits & avoided[i].mask) == avoided[i].match)
+	for (const struct pattern *at = walk->is_gfx11 ? gfx11_avoided : gfx9_avoided; at->mask;
+	     at++) {
+		if ((bits & at->mask) == at->match)
 			return true;
 	}
 	return has_small_literal(bits);
@@ -227,17 +189,18 @@ static bool is_avoided(uint64_t bits)
 /* Returns whether LLVM takes @bits for an instruction. */
 static bool visit(struct walk *walk, uint64_t bits)
 {
+	uint32_t words[] = { bits, bits >> 32, walk->third };
 	char theirs[TEXT_SIZE], ours[TEXT_SIZE];
 	size_t size;
 
-	if (is_avoided(bits))
+	if (is_avoided(walk, bits))
 		return false;
-	size = LLVMDisasmInstruction(walk->llvm, (uint8_t *)&bits, sizeof(bits), 0, theirs,
+	size = LLVMDisasmInstruction(walk->llvm, (uint8_t *)words, sizeof(words), 0, theirs,
 				     sizeof(theirs));
-	if (!size || is_malformed(theirs))
+	if (!size || is_malformed(walk, theirs))
 		return false;
 	walk->compared++;
-	if (!agrees(walk->target, bits, theirs, size, ours) && walk->differences++ < 20)
+	if (!agrees(walk, bits, theirs, size, ours) && walk->differences++ < 20)
 		fprintf(stderr, "%016" PRIx64 " LLVM: %s | ours: %s\n", bits, theirs, ours);
 	return true;
 }
@@ -251,6 +214,8 @@ static void walk_from(struct walk *walk, const struct family *family, unsigned i
 			 : family->opcode_shift == 8 ? 0xff80ff00
 						     : ~0U << family->opcode_shift;
 
+	/* No constant has such a value, and as a pattern of lanes it is a valid one. */
+	walk->third = (next_random(&random) & 0xff0c7fff) | 0x81;
 	if (!visit(walk, bits))
 		return;
 	for (int step = 0; step < STEPS; step++) {
@@ -263,11 +228,14 @@ static void walk_from(struct walk *walk, const struct family *family, unsigned i
 
 START_TEST(the_decoder_agrees_with_llvm)
 {
-	struct walk walk = { .target = _i, .llvm = disassembler_create(_i) };
+	struct walk walk = { .target = _i,
+			     .is_gfx11 = isa_targets[_i].generation == &gfx11,
+			     .llvm = disassembler_create(_i) };
 
-	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
-		for (unsigned int opcode = 0; opcode < families[i].opcodes; opcode++)
-			walk_from(&walk, &families[i], opcode);
+	for (const struct family *family = walk.is_gfx11 ? gfx11_families : gfx9_families;
+	     family->opcodes; family++) {
+		for (unsigned int opcode = 0; opcode < family->opcodes; opcode++)
+			walk_from(&walk, family, opcode);
 	}
 	LLVMDisasmDispose(walk.llvm);
 	printf("%s: %u encodings compared\n", target_name(_i), walk.compared);
@@ -276,9 +244,9 @@ START_TEST(the_decoder_agrees_with_llvm)
 }
 END_TEST
 
-static bool has_opcode(const struct operation *op)
+static bool has_opcode(const struct opcode_run *opcodes, const struct operation *op)
 {
-	for (const struct opcode_run *run = gfx9_opcodes; run->mnemonics; run++) {
+	for (const struct opcode_run *run = opcodes; run->mnemonics; run++) {
 		for (const char *at = run->mnemonics; (at = strstr(at, op->name)); at++) {
 			if (at[strlen(op->name)] == ' ' &&
 			    (at == run->mnemonics || at[-1] == ' ' || at[-1] == '='))
@@ -293,7 +261,8 @@ START_TEST(every_operation_has_an_opcode)
 {
 	for (const struct operation *const *table = isa_operation_tables; *table; table++) {
 		for (const struct operation *op = *table; op->name; op++)
-			ck_assert_msg(has_opcode(op), "no opcode stands for %s", op->name);
+			ck_assert_msg(has_opcode(gfx9_opcodes, op) || has_opcode(gfx11_opcodes, op),
+				      "no opcode stands for %s", op->name);
 	}
 }
 END_TEST
@@ -303,7 +272,7 @@ Suite *test_suite(void)
 	Suite *suite = suite_create("decoder");
 
 	tcase_add_loop_test(add_case(suite, "llvm"), the_decoder_agrees_with_llvm, ISA_GFX900,
-			    ISA_GFX942 + 1);
+			    ISA_TARGETS);
 	tcase_add_test(add_case(suite, "tables"), every_operation_has_an_opcode);
 	return suite;
 }

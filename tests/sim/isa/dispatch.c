@@ -15,7 +15,8 @@ static void start(const char *source)
 
 static void set_trap_handler(const char *source)
 {
-	assemble(rig.env.target, source, rig.memory.trap_handler, sizeof(rig.memory.trap_handler));
+	assemble(rig.env.target, 64, source, rig.memory.trap_handler,
+		 sizeof(rig.memory.trap_handler));
 	rig.env.trap_handler = gpu_address(trap_handler);
 	rig.env.trap_memory = gpu_address(data);
 }

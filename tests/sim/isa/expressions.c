@@ -25,14 +25,21 @@ static const struct build {
 	enum isa_target target;
 	unsigned int expressions;
 	const char *optimisation;
+	unsigned int lanes;
 } builds[] = {
-	{ ISA_GFX90A, EXPRESSIONS, "-O2" },
-	{ ISA_GFX900, EXPRESSIONS, "-O2" },
-	{ ISA_GFX942, EXPRESSIONS / 2, "-O2" },
-	/* These keep their variables in scratch memory, and spill scalar registers to lanes. */
-	{ ISA_GFX90A, EXPRESSIONS / 8, "-O0" },
-	{ ISA_GFX900, EXPRESSIONS / 8, "-O0" },
-	{ ISA_GFX942, EXPRESSIONS / 8, "-O0" },
+	{ ISA_GFX90A, EXPRESSIONS, "-O2", 64 },
+	{ ISA_GFX900, EXPRESSIONS, "-O2", 64 },
+	{ ISA_GFX942, EXPRESSIONS / 2, "-O2", 64 },
+	/* With -O0, variables are in scratch memory, and scalar registers spill to lanes. */
+	{ ISA_GFX90A, EXPRESSIONS / 8, "-O0", 64 },
+	{ ISA_GFX900, EXPRESSIONS / 8, "-O0", 64 },
+	{ ISA_GFX942, EXPRESSIONS / 8, "-O0", 64 },
+	{ ISA_GFX1100, EXPRESSIONS, "-O2", 32 },
+	{ ISA_GFX1100, EXPRESSIONS / 2, "-O2", 64 },
+	{ ISA_GFX1151, EXPRESSIONS / 2, "-O2", 32 },
+	{ ISA_GFX1151, EXPRESSIONS / 4, "-O2", 64 },
+	{ ISA_GFX1100, EXPRESSIONS / 8, "-O0", 32 },
+	{ ISA_GFX1151, EXPRESSIONS / 8, "-O0", 64 },
 };
 
 struct data {
@@ -40,7 +47,7 @@ struct data {
 	uint64_t results[WORK_ITEMS];
 };
 
-static void compile(const char *output, const char *const options[3])
+static void compile(const char *output, const char *const options[4])
 {
 	const char *arguments[] = {
 		CLANG,
@@ -60,6 +67,7 @@ static void compile(const char *output, const char *const options[3])
 		options[0],
 		options[1],
 		options[2],
+		options[3],
 		NULL,
 	};
 	pid_t child;
@@ -74,7 +82,7 @@ static void *build_for_host(void)
 {
 	void *library;
 
-	compile("expressions.so", (const char *[]){ "-shared", "-fPIC", "-lm" });
+	compile("expressions.so", (const char *[]){ "-shared", "-fPIC", "-lm", NULL });
 	library = dlopen("./expressions.so", RTLD_NOW);
 	ck_assert_msg(library, "%s", dlerror());
 	return library;
@@ -88,7 +96,8 @@ static const void *build_for_gpu(const struct build *build)
 
 	snprintf(processor, sizeof(processor), "-mcpu=%s", target_name(build->target));
 	compile("expressions.hsaco",
-		(const char *[]){ "--target=amdgcn-amd-amdhsa", processor, build->optimisation });
+		(const char *[]){ "--target=amdgcn-amd-amdhsa", processor, build->optimisation,
+				  build->lanes == 64 ? "-mwavefrontsize64" : NULL });
 	file = fopen("expressions.hsaco", "rb");
 	ck_assert(file && fread(elf, 1, sizeof(elf), file) < sizeof(elf));
 	fclose(file);
@@ -133,8 +142,8 @@ static FILE *create_source(const struct build *build)
 	char directory[32];
 	FILE *source;
 
-	snprintf(directory, sizeof(directory), "%s%s", target_name(build->target),
-		 build->optimisation);
+	snprintf(directory, sizeof(directory), "%s-wave%u%s", target_name(build->target),
+		 build->lanes, build->optimisation);
 	mkdir(directory, 0777);
 	ck_assert_int_eq(chdir(directory), 0);
 	source = fopen("expressions.c", "w");

@@ -5,6 +5,15 @@
 #include <string.h>
 
 #include "isa/core/matrix.h"
+#include "isa/targets.h"
+
+/* Of the instruction that is being printed. LLVM takes gfx11's waves to have 32 lanes. */
+static bool is_gfx11;
+
+static unsigned int size_of(enum type type)
+{
+	return type == TYPE_BIT && is_gfx11 ? 4 : type & TYPE_SIZE;
+}
 
 static void print_range(FILE *out, const char *file, unsigned int first, unsigned int count)
 {
@@ -60,7 +69,7 @@ static void print_bare(FILE *out, unsigned int operand, unsigned int bytes)
 		print_range(out, "a", operand - REG_AGPR, count);
 	else if (operand >= REG_VGPR)
 		print_range(out, "v", operand - REG_VGPR, count);
-	else if (operand < REG_FLAT_SCRATCH)
+	else if (operand < (is_gfx11 ? REG_VCC : REG_FLAT_SCRATCH))
 		print_range(out, "s", operand, count);
 	else if (operand >= REG_TTMP && operand < REG_M0)
 		print_range(out, "ttmp", operand - REG_TTMP, count);
@@ -81,25 +90,42 @@ static void print_operand(FILE *out, unsigned int operand, unsigned int bytes)
 		print_bare(out, operand, bytes);
 }
 
+/* The number of a half, in one of gfx11's short formats, has a suffix in place of op_sel. */
+static void print_half(FILE *out, const struct instruction *inst, enum part part)
+{
+	if (is_gfx11 && part == PART_WORD1 && inst->format >= FORMAT_VOP2 &&
+	    inst->format < FORMAT_VOP3)
+		fputs(".h", out);
+}
+
+static void print_destination(FILE *out, unsigned int operand, unsigned int bytes)
+{
+	print_operand(out, operand == REG_DISCARD ? OPERAND_ZERO : operand, bytes);
+}
+
 static void print_source(FILE *out, const struct instruction *inst, int index)
 {
 	const struct source *source = &inst->src[index];
 	bool is_packed = inst->op->flags & PACKED;
-	unsigned int bytes = (inst->op->src[index] & TYPE_SIZE) << is_packed;
+	unsigned int bytes = size_of(inst->op->src[index]) << is_packed;
 	bool is_float = source->operand >= OPERAND_HALF && source->operand <= OPERAND_INVERSE_2PI;
-	bool is_short = inst->format == FORMAT_SOPK ||
+	bool is_short = inst->format == FORMAT_SOPK || source->is_half ||
 			(bytes == 2 && !(inst->op->flags & (LITERAL_B | LITERAL_C)));
+	/* LLVM writes a constant as its bits where it sees a 16-bit integer. */
+	bool is_integer = !(inst->op->src[index] & TYPE_FLOAT) || strstr(inst->op->name, "_b16") ||
+			  inst->format == FORMAT_SOPC;
 	bool negate = source->negate && !is_packed;
 
 	fprintf(out, " %s%s%s", source->sign_extend ? "sext" : "", negate ? "-" : "",
 		source->absolute ? "|" : "");
 	if (source->operand == OPERAND_LITERAL)
 		fprintf(out, "0x%x", inst->literal & (is_short ? 0xffff : ~0U));
-	else if (is_float && bytes == 2 && !(inst->op->src[index] & TYPE_FLOAT))
+	else if (is_float && bytes == 2 && is_integer)
 		fprintf(out, "0x%x",
 			(unsigned int)wave_rare_scalar(NULL, source->operand, TYPE_F16, 0));
 	else
 		print_bare(out, source->operand, bytes);
+	print_half(out, inst, source->part);
 	fputs(source->absolute ? "|" : "", out);
 }
 
@@ -107,9 +133,9 @@ static void print_scalar(FILE *out, const struct instruction *inst)
 {
 	const struct operation *op = inst->op;
 
-	if (op->dst)
-		print_operand(out, inst->dst, op->dst & TYPE_SIZE);
-	for (int i = inst->format == FORMAT_SOPK && op->dst; i < 2; i++) {
+	if (op->dst && op->dst != TYPE_BIT)
+		print_destination(out, inst->dst, op->dst & TYPE_SIZE);
+	for (int i = inst->format == FORMAT_SOPK && op->dst; i < (op->flags & ACCUM ? 2 : 3); i++) {
 		if (op->src[i])
 			print_source(out, inst, i);
 	}
@@ -134,14 +160,19 @@ static void print_selections(FILE *out, const struct instruction *inst)
 	for (; count < 3 && inst->op->src[count]; count++) {
 		const struct source *lower = &inst->src[count], *upper = &inst->upper[count];
 
-		op_sel |= (lower->part == PART_WORD1) << count;
+		op_sel |= (lower->part == PART_WORD1 &&
+			   !(count == 2 && (flags & (ACCUM | PACKED)) == ACCUM))
+			  << count;
 		op_sel_hi |= (flags & MIXED ? lower->is_half : upper->part == PART_WORD1) << count;
 		neg_lo |= lower->negate << count;
 		neg_hi |= upper->negate << count;
 	}
 	if (flags & TO_BYTE)
 		print_list(out, "op_sel", inst->dst_part << 2, 4, 0);
-	if (flags & HALVES)
+	if (flags & PERMUTES)
+		print_list(out, "op_sel", inst->dpp.reads_inactive | inst->dpp.zero_fill << 1, 2,
+			   0);
+	if (is_gfx11 ? inst->format == FORMAT_VOP3 : flags & HALVES)
 		print_list(out, "op_sel", op_sel | (inst->dst_part == PART_WORD1) << count,
 			   count + 1, 0);
 	if (flags & (PACKED | MIXED)) {
@@ -169,8 +200,8 @@ static void print_sdwa(FILE *out, const struct instruction *inst)
 
 static void print_dpp(FILE *out, const struct dpp *dpp)
 {
-	static const char *const families[] = { "row_shl", "row_shr",
-						"row_ror", [5] = "row_newbcast" };
+	static const char *const families[] = { "row_shl", "row_shr", "row_ror", [5] = "row_share",
+						"row_xmask" };
 	static const char *const others[] = {
 		[0x0] = "wave_shl:1", [0x4] = "wave_rol:1",  [0x8] = "wave_shr:1",
 		[0xc] = "wave_ror:1", [0x10] = "row_mirror", "row_half_mirror",
@@ -178,6 +209,13 @@ static void print_dpp(FILE *out, const struct dpp *dpp)
 	};
 	unsigned int control = dpp->control, family = bit_field(control, 4, 4);
 
+	if (dpp->in_eights) {
+		fputs(" dpp8:[", out);
+		for (int i = 0; i < 8; i++)
+			fprintf(out, "%u", bit_field(control, 3 * i, 3));
+		fprintf(out, "]%s", dpp->reads_inactive ? " fi:1" : "");
+		return;
+	}
 	if (control < 0x100)
 		fprintf(out, " quad_perm:[%u%u%u%u]", control & 3, control >> 2 & 3,
 			control >> 4 & 3, control >> 6);
@@ -185,8 +223,8 @@ static void print_dpp(FILE *out, const struct dpp *dpp)
 		fprintf(out, " %s:%u", families[family], control & 15);
 	else
 		fprintf(out, " %s", others[control - 0x130]);
-	fprintf(out, " row_mask:0x%x bank_mask:0x%x%s", dpp->row_mask, dpp->bank_mask,
-		dpp->zero_fill ? " bound_ctrl:1" : "");
+	fprintf(out, " row_mask:0x%x bank_mask:0x%x%s%s", dpp->row_mask, dpp->bank_mask,
+		dpp->zero_fill ? " bound_ctrl:1" : "", dpp->reads_inactive ? " fi:1" : "");
 }
 
 static void print_vector(FILE *out, const struct instruction *inst)
@@ -194,13 +232,16 @@ static void print_vector(FILE *out, const struct instruction *inst)
 	static const char *const scales[] = { "", " mul:2", " mul:4", " div:2" };
 	const struct operation *op = inst->op;
 
-	if (op->dst)
-		print_operand(out, inst->dst, (op->dst & TYPE_SIZE) << !!(op->flags & PACKED));
+	if (op->dst && !(is_gfx11 && (op->flags & SETS_EXEC) && inst->dst == REG_EXEC))
+		print_destination(out, inst->dst, size_of(op->dst) << !!(op->flags & PACKED));
+	print_half(out, inst, inst->dst_part);
 	if (op->flags & CARRY)
-		print_operand(out, inst->carry, 8);
+		print_destination(out, inst->carry, size_of(TYPE_BIT));
 	for (int i = 0; i < (op->flags & ACCUM ? 2 : 3) && op->src[i]; i++)
 		print_source(out, inst, i);
 	print_selections(out, inst);
+	if (is_gfx11 && strstr(op->name, "v_dot") && op->dst == TYPE_I32) /* which are signed */
+		print_list(out, "neg_lo", inst->number % 4, 3, 0);
 	fprintf(out, "%s%s", inst->clamp ? " clamp" : "", scales[inst->scale]);
 	if (inst->has_sdwa && op->dst)
 		print_sdwa(out, inst);
@@ -244,12 +285,56 @@ static void print_matrix(FILE *out, const struct instruction *inst)
 		   inst->src[0].negate | inst->src[1].negate << 1 | inst->src[2].negate << 2, 3, 0);
 }
 
+static void print_copied_matrix(FILE *out, const struct instruction *inst)
+{
+	const struct matrix_shape *shape = matrix_shape(inst->op);
+	unsigned int neg_lo = 0, neg_hi = 0;
+
+	print_operand(out, inst->dst, 32);
+	for (int i = 0; i < 3; i++) {
+		print_operand(out, inst->src[i].operand, i < 2 ? 2 * element_bits(shape->a) : 32);
+		neg_lo |= (inst->src[i].negate | inst->src[i].sign_extend) << i;
+		neg_hi |= inst->upper[i].negate << i;
+	}
+	print_list(out, "op_sel",
+		   (element_bits(shape->sum) == 16 && inst->dst_part == PART_WORD1) << 2, 3, 0);
+	print_list(out, "neg_lo", neg_lo, 3, 0);
+	print_list(out, "neg_hi", neg_hi, 3, 0);
+	fputs(inst->clamp ? " clamp" : "", out);
+}
+
+static void print_paired(FILE *out, const struct instruction *inst)
+{
+	const struct operation *op = inst->op;
+
+	print_operand(out, inst->dst, 4);
+	for (int i = 0; i < (op->flags & (LITERAL_B | LITERAL_C) ? 3 : 2) && op->src[i]; i++)
+		print_source(out, inst, i);
+}
+
+static void print_pair(FILE *out, enum isa_target target, const struct instruction *inst)
+{
+	struct instruction second = *inst;
+	char name[48];
+
+	second.op = inst->partner;
+	second.dst = inst->partner_dst;
+	memcpy(second.src, inst->upper, sizeof(second.src));
+	for (second.number = inst->number & ~31;
+	     find_operation(gfx11_opcodes, target, second.number) != second.op;)
+		second.number++;
+	gfx11_name(target, &second, name, sizeof(name));
+	print_paired(out, inst);
+	fprintf(out, " :: %s", name);
+	print_paired(out, &second);
+}
+
 static void print_smem(FILE *out, const struct instruction *inst)
 {
 	const struct operation *op = inst->op;
 
 	if (op->dst || op->bytes)
-		print_operand(out, inst->dst, (op->dst | op->bytes) << has_two_data(op));
+		print_destination(out, inst->dst, (op->dst | op->bytes) << has_two_data(op));
 	if (!op->bytes)
 		return;
 	print_operand(out, inst->base, op->flags & BUFFER ? 16 : 8);
@@ -312,12 +397,17 @@ void print_instruction(FILE *out, enum isa_target target, const struct instructi
 {
 	char name[48];
 
-	gfx9_name(target, inst, name, sizeof(name));
+	is_gfx11 = isa_targets[target].generation == &gfx11;
+	isa_targets[target].generation->name(target, inst, name, sizeof(name));
 	fputs(name, out);
 	if (inst->format < FORMAT_SMEM)
 		print_scalar(out, inst);
 	else if (inst->format == FORMAT_SMEM)
 		print_smem(out, inst);
+	else if (inst->format == FORMAT_VOPD)
+		print_pair(out, target, inst);
+	else if (is_gfx11 && (inst->op->flags & MATRIX))
+		print_copied_matrix(out, inst);
 	else if (inst->op->flags & MATRIX)
 		print_matrix(out, inst);
 	else if (inst->format < FORMAT_DS)

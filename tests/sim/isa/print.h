@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "isa/gfx11/gfx11.h"
 #include "isa/gfx9/gfx9.h"
 
 /*

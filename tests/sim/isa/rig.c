@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/host.h"
+#include "isa/targets.h"
 
 #define SCRATCH_WAVES 32
 
@@ -40,11 +41,13 @@ static uint64_t read_clock(void *context)
 static void describe_scratch(void)
 {
 	const uint32_t swizzled = 1U << 31, adds_lane_of_64 = 7U << 21;
+	const struct generation *generation = isa_targets[rig.env.target].generation;
 	uint64_t address = gpu_address(scratch);
 	const uint32_t descriptor[] = { address, address >> 32 | swizzled, 0, adds_lane_of_64 };
 
 	rig.memory.queue.tmpring_size =
-		sizeof(rig.memory.scratch) / SCRATCH_WAVES / KIB << 12 | SCRATCH_WAVES;
+		sizeof(rig.memory.scratch) / SCRATCH_WAVES / generation->scratch_granule << 12 |
+		SCRATCH_WAVES / (generation->counts_scratch_by_engine ? rig.env.shader_engines : 1);
 	rig.memory.queue.scratch_address = address;
 	memcpy(rig.memory.queue.scratch_descriptor, descriptor, sizeof(descriptor));
 }
@@ -75,16 +78,17 @@ void rig_assemble(const char *source)
 {
 	const uint32_t two_user_sgprs = 2 << 1, group_ids = 7 << 7, work_item_ids = 2 << 11;
 	const uint32_t keeps_denormals = 0xf << 16, clamp_and_ieee = 5 << 21, vgprs = 7;
-	const uint32_t wants_arguments = 1 << 3;
+	const uint32_t wants_arguments = 1 << 3, wave32 = 1 << 10;
 	const uint32_t descriptor[] = {
 		[4] = sizeof(rig.memory.descriptor),
 		[12] = keeps_denormals | clamp_and_ieee | vgprs,
 		[13] = two_user_sgprs | group_ids | work_item_ids,
-		[14] = wants_arguments,
+		[14] = wants_arguments | (rig.wave32 ? wave32 : 0),
 	};
 
 	memcpy(rig.memory.descriptor, descriptor, sizeof(descriptor));
-	assemble(rig.env.target, source, rig.memory.code, sizeof(rig.memory.code));
+	assemble(rig.env.target, rig.wave32 ? 32 : 64, source, rig.memory.code,
+		 sizeof(rig.memory.code));
 	rig.memory.packet.descriptor = gpu_address(descriptor);
 	rig.memory.packet.arguments = gpu_address(data);
 }
@@ -134,6 +138,7 @@ void rig_run_fragment(enum isa_target target, const char *code)
 	rig_init(target);
 	rig.env.sram_ecc = rig.sram_ecc;
 	rig_assemble(source);
+	rig_set_grid(rig.wave32 ? 32 : 64, 64);
 	memcpy(before, rig.memory.data, sizeof(before));
 	for (enum isa_vectors vectors = ISA_BASELINE; rig_use_vectors(vectors); vectors++) {
 		memcpy(rig.memory.data, before, sizeof(before));

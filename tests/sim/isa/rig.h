@@ -47,6 +47,7 @@ extern struct rig {
 	struct isa_runner *runner;
 	atomic_bool preempted;
 	bool sram_ecc; /* for fragments */
+	bool wave32;   /* for rig_assemble() */
 	uint64_t missing_page;
 	uint64_t read_only_page;
 	unsigned int interrupts;

@@ -30,7 +30,7 @@ static struct raw_queue launch(const char *source, void *data)
 	void *code = raw_shared(PAGE, MEMORY(EXECUTABLE));
 	const uint32_t two_user_sgprs_and_group_id = 2 << 1 | 1 << 7;
 
-	assemble(ISA_GFX90A, source, code, PAGE);
+	assemble(ISA_GFX90A, 64, source, code, PAGE);
 	raw_submit(&queue, PM4(0x76, 5), 0x207, 64, 1, 1);
 	raw_submit(&queue, PM4(0x76, 4), 0x20c, ADDRESS((uintptr_t)code >> 8));
 	raw_submit(&queue, PM4(0x76, 3), 0x213, two_user_sgprs_and_group_id);

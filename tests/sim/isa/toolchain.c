@@ -12,7 +12,8 @@
 
 const char *target_name(enum isa_target target)
 {
-	static const char *const names[ISA_TARGETS] = { "gfx900", "gfx90a", "gfx942" };
+	static const char *const names[ISA_TARGETS] = { "gfx900", "gfx90a", "gfx942", "gfx1100",
+							"gfx1151" };
 
 	return names[target];
 }
@@ -62,7 +63,8 @@ static void set_assembly(LLVMModuleRef module, const char *source)
 	free(lines);
 }
 
-void assemble(enum isa_target target, const char *source, void *code, size_t capacity)
+void assemble(enum isa_target target, unsigned int lanes, const char *source, void *code,
+	      size_t capacity)
 {
 	LLVMModuleRef module = LLVMModuleCreateWithName("test");
 	LLVMTargetMachineRef machine;
@@ -73,7 +75,8 @@ void assemble(enum isa_target target, const char *source, void *code, size_t cap
 
 	start_llvm();
 	ck_assert(!LLVMGetTargetFromTriple(TRIPLE, &amdgcn, &error));
-	machine = LLVMCreateTargetMachine(amdgcn, TRIPLE, target_name(target), "",
+	machine = LLVMCreateTargetMachine(amdgcn, TRIPLE, target_name(target),
+					  lanes == 64 ? "+wavefrontsize64" : "",
 					  LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelDefault);
 	set_assembly(module, source);
 	ck_assert(!LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &error,

@@ -12,7 +12,8 @@ const char *target_name(enum isa_target target);
 LLVMDisasmContextRef disassembler_create(enum isa_target target);
 
 /* Writes the machine code for @source to @code. Semicolons separate instructions. */
-void assemble(enum isa_target target, const char *source, void *code, size_t capacity);
+void assemble(enum isa_target target, unsigned int lanes, const char *source, void *code,
+	      size_t capacity);
 
 /* Copies a linked code object's segments to @image. */
 void elf_load(const void *elf, uint8_t *image, size_t capacity);

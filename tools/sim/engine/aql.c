@@ -66,8 +66,9 @@ enum {
 #define PROPERTY_USE_SCRATCH_ONCE (1U << 4)
 
 /* Values of the inactive signal that are requests, not errors. */
-#define NEED_SCRATCH	  1
-#define TAKE_BACK_SCRATCH 512
+#define NEED_SCRATCH	    1
+#define NEED_WAVE32_SCRATCH 1024
+#define TAKE_BACK_SCRATCH   512
 
 static uint64_t amd_queue(const struct ring *ring)
 {
@@ -233,7 +234,7 @@ static enum step kernel_dispatch(struct ring *ring, const union aql_packet *pack
 				 uint64_t address)
 {
 	struct isa_env env;
-	struct isa_report report;
+	struct isa_report report = { 0 };
 	enum isa_status status;
 
 	if (ring->in_kernel)
@@ -248,7 +249,8 @@ static enum step kernel_dispatch(struct ring *ring, const union aql_packet *pack
 	else
 		status = isa_start_aql(ring->dispatch, &env, address, amd_queue(ring),
 				       ring->main.at, &report);
-	if (status != ISA_NEEDS_SCRATCH || !tell_runtime(ring, NEED_SCRATCH))
+	if (status != ISA_NEEDS_SCRATCH ||
+	    !tell_runtime(ring, report.lanes == 32 ? NEED_WAVE32_SCRATCH : NEED_SCRATCH))
 		return dispatch_begin(ring, status, &report);
 	ring->scratch = SCRATCH_REQUESTED;
 	return STEP_BUSY;

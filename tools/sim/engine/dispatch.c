@@ -97,7 +97,7 @@ bool dispatch_prepare(struct ring *ring, struct isa_env *env)
 	if (!isa_target_find(gfx, &ring->target)) {
 		ring_fail(
 			ring, EC_QUEUE_PACKET_DISPATCH_CODE_INVALID,
-			"gfx%u%x%x shaders are not modelled; use a gfx900, gfx90a or gfx942 machine",
+			"gfx%u%x%x shaders are not modelled; use gfx900, gfx90a, gfx942, gfx1100 or gfx1151",
 			gfx / 10000, gfx / 100 % 100, gfx % 100);
 		return false;
 	}

@@ -14,6 +14,8 @@ enum isa_target {
 	ISA_GFX900,
 	ISA_GFX90A,
 	ISA_GFX942,
+	ISA_GFX1100,
+	ISA_GFX1151,
 	ISA_TARGETS,
 };
 
@@ -134,11 +136,12 @@ enum isa_invalid {
 	ISA_INVALID_GROUP_SIZE = 64,
 };
 
-/* Filled in for ISA_MEMORY_FAULT and every status after it. */
+/* Filled in for ISA_NEEDS_SCRATCH and every status after it. */
 struct isa_report {
 	uint64_t address; /* of the faulting byte, or else of the instruction */
 	unsigned int access;
 	enum isa_invalid invalid;
+	unsigned int lanes;  /* in the waves that need scratch */
 	uint64_t descriptor; /* of the kernel, for ISA_ILLEGAL; 0 if it has none */
 	char message[128];   /* one line, without a newline */
 };

@@ -7,10 +7,10 @@
 #include "isa/core/memory.h"
 #include "isa/targets.h"
 
-#define LDS_GRANULE	 512
-#define PRELOAD_PROLOGUE 256 /* code that loads the arguments, for firmware that cannot */
-#define SCRATCH_GRANULE	 1024
-#define CODE_ALIGNMENT	 256
+#define LDS_GRANULE	   512
+#define PRELOAD_PROLOGUE   256 /* code that loads the arguments, for firmware that cannot */
+#define WAVE_SCRATCH_LIMIT (8U << 20)
+#define CODE_ALIGNMENT	   256
 
 /* Counted from ISA_COMPUTE_REG_BASE */
 enum compute_register {
@@ -29,6 +29,9 @@ enum compute_register {
 #define INITIATOR_PARTIAL_GROUPS    (1U << 1)
 #define INITIATOR_START_AT_ZERO	    (1U << 2)
 #define INITIATOR_THREAD_DIMENSIONS (1U << 5)
+#define INITIATOR_WAVE32	    (1U << 15)
+
+#define DESCRIPTOR_WAVE32 (1U << 10)
 
 struct aql_dispatch {
 	uint16_t header;
@@ -49,8 +52,8 @@ struct kernel_descriptor {
 	uint8_t unused1[24];
 	uint32_t rsrc1;
 	uint32_t rsrc2;
-	uint16_t wanted_sgprs;
-	uint16_t preload; /* the count of dwords of the arguments, and above it their offset */
+	uint16_t properties; /* the lowest bits ask for user registers */
+	uint16_t preload;    /* the count of dwords of the arguments, and above it their offset */
 };
 
 /* The part of an amd_queue_t in which the runtime describes the queue's scratch memory. */
@@ -94,11 +97,22 @@ static uint64_t address_in(const uint32_t *regs)
 	return (regs[0] | (uint64_t)(regs[1] & 0xff) << 32) * CODE_ALIGNMENT;
 }
 
-static void set_scratch(struct kernel *kernel, uint64_t address, uint32_t tmpring_size)
+static void set_lanes(struct kernel *kernel, bool wants_wave32)
 {
+	kernel->lanes =
+		wants_wave32 && kernel->target->generation->has_wave32 ? MIN_LANES : MAX_LANES;
+}
+
+static void set_scratch(struct kernel *kernel, const struct isa_env *env, uint64_t address,
+			uint32_t tmpring_size)
+{
+	const struct generation *generation = kernel->target->generation;
+
 	kernel->scratch_address = address;
-	kernel->scratch_waves = bit_field(tmpring_size, 0, 12);
-	kernel->scratch_wave_bytes = bit_field(tmpring_size, 12, 13) * SCRATCH_GRANULE;
+	kernel->scratch_waves = bit_field(tmpring_size, 0, 12) *
+				(generation->counts_scratch_by_engine ? env->shader_engines : 1);
+	kernel->scratch_wave_bytes =
+		(tmpring_size >> 12) * generation->scratch_granule % WAVE_SCRATCH_LIMIT;
 }
 
 /* A dimension gives where the grid ends, in work-groups or in work-items. */
@@ -125,7 +139,6 @@ enum isa_status isa_start_pm4(struct isa_dispatch *dispatch, const struct isa_en
 {
 	struct kernel kernel = {
 		.target = &isa_targets[env->target],
-		.lanes = MAX_LANES,
 		.entry = address_in(&regs[COMPUTE_PGM_LO]),
 		.rsrc1 = regs[COMPUTE_PGM_RSRC1],
 		.rsrc2 = regs[COMPUTE_PGM_RSRC2],
@@ -134,7 +147,8 @@ enum isa_status isa_start_pm4(struct isa_dispatch *dispatch, const struct isa_en
 
 	memcpy(kernel.user_sgprs, &regs[COMPUTE_USER_DATA_0],
 	       COMPUTE_USER_DATA_REGS * sizeof(uint32_t));
-	set_scratch(&kernel, address_in(&regs[COMPUTE_DISPATCH_SCRATCH_BASE_LO]),
+	set_lanes(&kernel, body[3] & INITIATOR_WAVE32);
+	set_scratch(&kernel, env, address_in(&regs[COMPUTE_DISPATCH_SCRATCH_BASE_LO]),
 		    regs[COMPUTE_TMPRING_SIZE]);
 	for (int axis = 0; axis < 3; axis++)
 		set_pm4_axis(&kernel, axis, regs, body[axis], body[3]);
@@ -200,7 +214,6 @@ enum isa_status isa_start_aql(struct isa_dispatch *dispatch, const struct isa_en
 {
 	struct kernel kernel = {
 		.target = &isa_targets[env->target],
-		.lanes = MAX_LANES,
 		.packet_index = index,
 	};
 	struct kernel_descriptor descriptor;
@@ -220,17 +233,20 @@ enum isa_status isa_start_aql(struct isa_dispatch *dispatch, const struct isa_en
 	    !memory_read(env, queue + QUEUE_SCRATCH_OFFSET, &scratch, sizeof(scratch), report))
 		return ISA_MEMORY_FAULT;
 
-	set_scratch(&kernel, scratch.address, scratch.tmpring_size);
-	if (aql.private_bytes && (kernel.scratch_wave_bytes / kernel.lanes < aql.private_bytes ||
-				  kernel.scratch_waves * kernel.lanes < group_work_items(&kernel)))
+	set_lanes(&kernel, descriptor.properties & DESCRIPTOR_WAVE32);
+	set_scratch(&kernel, env, scratch.address, scratch.tmpring_size);
+	if (aql.private_bytes &&
+	    (kernel.scratch_wave_bytes / kernel.lanes < aql.private_bytes ||
+	     kernel.scratch_waves * kernel.lanes < group_work_items(&kernel))) {
+		*report = (struct isa_report){ .lanes = kernel.lanes };
 		return ISA_NEEDS_SCRATCH;
+	}
 
 	kernel.descriptor = aql.descriptor;
 	kernel.entry = (aql.descriptor + descriptor.entry_offset) & -(uint64_t)CODE_ALIGNMENT;
 	kernel.rsrc1 = descriptor.rsrc1;
 	kernel.rsrc2 = descriptor.rsrc2;
-	if (!preload_arguments(&kernel, env,
-			       set_user_sgprs(&kernel, offers, descriptor.wanted_sgprs),
+	if (!preload_arguments(&kernel, env, set_user_sgprs(&kernel, offers, descriptor.properties),
 			       aql.arguments, descriptor.preload, report))
 		return ISA_MEMORY_FAULT;
 	dispatch_start(dispatch, &kernel, env);

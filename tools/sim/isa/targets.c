@@ -3,6 +3,7 @@
 #include "isa/targets.h"
 
 #include "isa/core/host.h"
+#include "isa/gfx11/gfx11.h"
 #include "isa/gfx9/gfx9.h"
 
 const struct target isa_targets[ISA_TARGETS] = {
@@ -12,6 +13,8 @@ const struct target isa_targets[ISA_TARGETS] = {
 	  .preloads_arguments = true },
 	{ ISA_GFX942, 90402, &gfx9, .waves_per_unit = 32, .packs_work_item_ids = true,
 	  .preloads_arguments = true, .sets_flat_scratch = true },
+	{ ISA_GFX1100, 110000, &gfx11, .waves_per_unit = 32, .packs_work_item_ids = true },
+	{ ISA_GFX1151, 110501, &gfx11, .waves_per_unit = 32, .packs_work_item_ids = true },
 };
 
 bool isa_target_find(uint32_t gfx_target_version, enum isa_target *target)

@@ -54,6 +54,8 @@ static uint64_t combine(struct rule rule, uint64_t old, const struct update *upd
 		return old - data;
 	case ATOMIC_RSUB:
 		return data - old;
+	case ATOMIC_CSUB:
+		return old < data ? 0 : old - data;
 	case ATOMIC_SMIN:
 		return smaller(sign_extend(old, 8 * rule.bytes), sign_extend(data, 8 * rule.bytes));
 	case ATOMIC_SMAX:

@@ -169,6 +169,15 @@ static enum step set_register(struct wave *wave, const struct instruction *inst)
 	return STEP_NEXT;
 }
 
+/* Sets the four bits of MODE that start at the operation's detail. */
+static enum step set_float_mode(struct wave *wave, const struct instruction *inst)
+{
+	unsigned int first = inst->op->detail;
+
+	wave->mode = (wave->mode & ~(0xfU << first)) | (inst->immediate & 0xfU) << first;
+	return STEP_NEXT;
+}
+
 /* Bits 0 to 7 of M0 are an index for vector registers, and 12 to 15 say for which operands. */
 static enum step set_index(struct wave *wave, const struct instruction *inst)
 {
@@ -222,7 +231,7 @@ static enum step move_relative(struct wave *wave, const struct instruction *inst
 const struct operation isa_control_operations[] = {
 	{ "s_getreg_b32", TYPE_U32, .execute = get_register },
 	{ "s_setreg_b32", .src = { TYPE_U32 }, .execute = set_register },
-	{ "s_setreg_imm32_b32", .src = { TYPE_U32 }, .execute = set_register },
+	{ "s_setreg_imm32_b32", .src = { TYPE_U32 }, .flags = LITERAL_B, .execute = set_register },
 	{ "s_call_b64", TYPE_U64, .flags = LEAVES, .execute = call },
 	{ "s_getpc_b64", TYPE_U64, .execute = exchange_pc },
 	{ "s_setpc_b64", .src = { TYPE_U64 }, .flags = LEAVES, .execute = exchange_pc },
@@ -248,6 +257,10 @@ const struct operation isa_control_operations[] = {
 	{ "s_sethalt", .execute = set_halt },
 	{ "s_sleep", .execute = doze },
 	{ "s_sendmsg", .execute = send_message },
+	{ "s_sendmsg_rtn_b32", TYPE_U32, .execute = send_message },
+	{ "s_sendmsg_rtn_b64", TYPE_U64, .execute = send_message },
+	{ "s_round_mode", .detail = MODE_ROUND_SINGLE, .execute = set_float_mode },
+	{ "s_denorm_mode", .detail = MODE_DENORMALS_SINGLE, .execute = set_float_mode },
 	{ "s_trap", .execute = trap },
 	{ "s_icache_inv", .execute = forget_code },
 	{ "s_set_gpr_idx_off", .execute = stop_indexing },

@@ -7,6 +7,7 @@
 
 #include "isa/core/division.h"
 #include "isa/core/lane_loop.h"
+#include "isa/core/narrow_float.h"
 
 /* What a conversion to an integer of this range has to truncate. */
 static double within(double value, double lowest, double highest)
@@ -85,6 +86,12 @@ static double dot_halves(uint32_t a, uint32_t b)
 {
 	return (double)half_from(a) * half_from(b) +
 	       (double)half_from(a >> 16) * half_from(b >> 16);
+}
+
+static double dot_bfloats(uint32_t a, uint32_t b)
+{
+	return (double)bfloat_from(a) * bfloat_from(b) +
+	       (double)bfloat_from(a >> 16) * bfloat_from(b >> 16);
 }
 
 /*

@@ -30,6 +30,11 @@ static inline bool type_is_wide(enum type type)
 	return (type & TYPE_SIZE) == 8;
 }
 
+static inline bool type_is_half(enum type type)
+{
+	return (type & TYPE_SIZE) == 2;
+}
+
 enum operation_flag {
 	LEAVES = 1 << 0, /* never leads to the instruction after it */
 	SETS_EXEC = 1 << 2,
@@ -50,8 +55,9 @@ enum operation_flag {
 	TO_SCALAR = 1 << 13, /* the destination is a scalar register */
 	FROM_ACC = 1 << 14,  /* the source is an accumulation register */
 	TO_ACC = 1 << 15,
-	MATRIX = 1 << 25,  /* see matrix.h */
-	TO_BYTE = 1 << 26, /* op_sel picks a byte of the destination, and the rest is kept */
+	MATRIX = 1 << 25,   /* see matrix.h */
+	TO_BYTE = 1 << 26,  /* op_sel picks a byte of the destination, and the rest is kept */
+	PERMUTES = 1 << 27, /* op_sel says how to treat inactive lanes, as a struct dpp does */
 
 	/* Memory */
 	LOADS = 1 << 16, /* an atomic both loads and stores */
@@ -81,6 +87,7 @@ enum atomic {
 	ATOMIC_DEC,
 	ATOMIC_CMPSTORE, /* a compare-and-swap with its operands the other way round */
 	ATOMIC_RSUB,
+	ATOMIC_CSUB, /* stops at zero */
 	ATOMIC_MSKOR,
 	ATOMIC_FADD,
 	ATOMIC_FMIN,
@@ -137,6 +144,10 @@ enum operand {
 	REG_M0 = 124,
 	REG_EXEC = 126,
 	SCALAR_REGS = 128,
+	/* Scalar registers that no encoding names. As sources, these numbers are constants. */
+	REG_DISCARD = 144, /* room for the widest result */
+	REG_HIDDEN_SCRATCH = 160,
+	ALL_SCALAR_REGS = 162,
 	OPERAND_ZERO = 128, /* then 1 to 64, and -1 to -16 */
 	OPERAND_64 = 192,
 	OPERAND_MINUS_16 = 208,
@@ -190,10 +201,12 @@ struct source {
 };
 
 struct dpp {
-	uint16_t control;
+	uint32_t control; /* or with @in_eights, three bits for each lane of eight */
 	uint8_t row_mask;
 	uint8_t bank_mask;
 	bool zero_fill; /* a lane with nothing to read gets zero, instead of being left out */
+	bool reads_inactive;
+	bool in_eights;
 };
 
 struct matrix_modifiers {
@@ -221,12 +234,16 @@ struct instruction {
 	union {
 		struct {
 			struct source src[3];
-			struct source upper[3]; /* for the upper result of a PACKED opcode */
+			struct source
+				upper[3]; /* for the upper result of a PACKED opcode, or @partner */
+			const struct operation *partner; /* issued together with @op */
+			uint16_t partner_dst;
 			uint16_t carry;
 			uint8_t dst_part;
 			uint8_t dst_rest;
 			uint8_t scale; /* the omod field */
 			bool clamp;
+			bool is_scalar; /* a vector operation, done once on scalar registers */
 			bool has_sdwa;
 			bool has_dpp;
 			struct dpp dpp;

@@ -75,14 +75,20 @@ static int64_t distance(uint32_t a, uint32_t b, unsigned int width)
 	return sum;
 }
 
-static int64_t dot(uint32_t a, uint32_t b, unsigned int width, bool is_signed)
+static int64_t element(uint32_t value, unsigned int first, unsigned int width, bool is_signed)
+{
+	return is_signed ? signed_field(value, first, width)
+			 : (int64_t)bit_field(value, first, width);
+}
+
+static int64_t dot(uint32_t a, uint32_t b, unsigned int width, bool a_is_signed, bool b_is_signed)
 {
 	int64_t sum = 0;
 
 #pragma GCC unroll 8
 	for (unsigned int first = 0; first < 32; first += width)
-		sum += is_signed ? signed_field(a, first, width) * signed_field(b, first, width)
-				 : (int64_t)bit_field(a, first, width) * bit_field(b, first, width);
+		sum += element(a, first, width, a_is_signed) *
+		       element(b, first, width, b_is_signed);
 	return sum;
 }
 

@@ -7,7 +7,7 @@
 #define ROW_LANES 16
 
 enum dpp_control {
-	DPP_ROW_LEFT = 0x100, /* these three, and the last, add a distance or a lane */
+	DPP_ROW_LEFT = 0x100, /* these three, and the last two, add a distance or a lane */
 	DPP_ROW_RIGHT = 0x110,
 	DPP_ROW_ROTATE = 0x120,
 	DPP_WAVE_LEFT = 0x130,
@@ -19,6 +19,7 @@ enum dpp_control {
 	DPP_BROADCAST_15 = 0x142,
 	DPP_BROADCAST_31 = 0x143,
 	DPP_ROW_BROADCAST = 0x150,
+	DPP_ROW_XOR = 0x160,
 };
 
 enum {
@@ -46,6 +47,8 @@ static int dpp_source(unsigned int control, int lane)
 		return row + (column + ROW_LANES - amount) % ROW_LANES;
 	case DPP_ROW_BROADCAST:
 		return row + amount;
+	case DPP_ROW_XOR:
+		return lane ^ amount;
 	}
 	switch (control) {
 	case DPP_WAVE_LEFT:
@@ -69,24 +72,39 @@ static int dpp_source(unsigned int control, int lane)
 	}
 }
 
-bool dpp_move(const struct wave *wave, const struct dpp *dpp, const uint32_t *row, uint32_t *moved,
-	      uint64_t *lanes)
+/* Each lane reads the one that @sources names. Returns the lanes that then take part. */
+static uint64_t gather(const struct wave *wave, const struct dpp *dpp, const int *sources,
+		       const uint32_t *row, uint32_t *moved)
 {
-	uint64_t exec = wave_exec(wave);
+	uint64_t exec = wave_exec(wave), readable = dpp->reads_inactive ? UINT64_MAX : exec,
+		 lanes = 0;
 
-	*lanes = 0;
 	for (unsigned int lane = 0; lane < wave->lanes; lane++) {
-		int source = dpp_source(dpp->control, lane);
-		bool has_value = source >= 0 && (exec >> source & 1);
+		bool has_value = sources[lane] >= 0 && (readable >> sources[lane] & 1);
 		bool enabled = (dpp->row_mask >> lane / ROW_LANES & 1) &&
 			       (dpp->bank_mask >> lane / 4 % 4 & 1);
 
-		if (source == BAD_CONTROL)
-			return false;
-		moved[lane] = has_value ? row[source] : 0;
+		moved[lane] = has_value ? row[sources[lane]] : 0;
 		if (enabled && (has_value || dpp->zero_fill))
-			*lanes |= exec & 1ULL << lane;
+			lanes |= exec & 1ULL << lane;
 	}
+	return lanes;
+}
+
+bool dpp_move(const struct wave *wave, const struct dpp *dpp, const uint32_t *row, uint32_t *moved,
+	      uint64_t *lanes)
+{
+	int sources[MAX_LANES];
+
+	for (unsigned int lane = 0; lane < wave->lanes; lane++) {
+		sources[lane] =
+			dpp->in_eights
+				? (int)((lane & ~7U) | bit_field(dpp->control, lane % 8 * 3, 3))
+				: dpp_source(dpp->control, lane);
+		if (sources[lane] == BAD_CONTROL)
+			return false;
+	}
+	*lanes = gather(wave, dpp, sources, row, moved);
 	return true;
 }
 
@@ -133,6 +151,55 @@ static enum step swap_registers(struct wave *wave, const struct instruction *ins
 	return STEP_NEXT;
 }
 
+/* Two scalars hold four bits for each lane of a row. The detail leads to the neighbouring row. */
+static enum step permute_rows(struct wave *wave, const struct instruction *inst)
+{
+	uint64_t columns = read_source(wave, inst, 1, 0) | (uint64_t)read_source(wave, inst, 2, 0)
+								   << 32;
+	int sources[MAX_LANES];
+	row_t moved = { 0 };
+
+	for (unsigned int lane = 0; lane < wave->lanes; lane++)
+		sources[lane] = ((lane - lane % ROW_LANES) ^ inst->op->detail) +
+				bit_field(columns, lane % ROW_LANES * 4, 4);
+	row_write(wave_row(wave, inst->dst), moved,
+		  gather(wave, &inst->dpp, sources, wave_row(wave, inst->src[0].operand), moved));
+	return STEP_NEXT;
+}
+
+/* In a wave of 32 it does nothing. */
+static enum step swap_halves(struct wave *wave, const struct instruction *inst)
+{
+	row_t moved;
+
+	for (unsigned int lane = 0; lane < MAX_LANES; lane++)
+		moved[lane] = read_source(wave, inst, 0, lane ^ MIN_LANES);
+	row_write(wave_row(wave, inst->dst), moved, wave->lanes == MAX_LANES ? wave_exec(wave) : 0);
+	return STEP_NEXT;
+}
+
+enum indexed {
+	INDEXED_SOURCE = 1,
+	INDEXED_DESTINATION = 2,
+};
+
+/* A move with M0 added to registers' numbers. Past the last, it reads v0 and writes nothing. */
+static enum step move_indexed(struct wave *wave, const struct instruction *inst)
+{
+	uint64_t index = wave->sgpr[REG_M0];
+	uint64_t to = inst->dst + (inst->op->detail & INDEXED_DESTINATION ? index : 0);
+	struct instruction move = *inst;
+
+	if (inst->op->detail & INDEXED_SOURCE)
+		move.src[0].operand = move.src[0].operand + index < REG_AGPR
+					      ? move.src[0].operand + index
+					      : REG_VGPR;
+	move.dst = to < REG_AGPR ? to : REG_SPARE;
+	for_each_lane(lane, wave_exec(wave))
+		wave_row(wave, move.dst)[lane] = read_source(wave, &move, 0, lane);
+	return STEP_NEXT;
+}
+
 /* An inactive lane reads as zero. */
 static uint32_t active_value(struct wave *wave, unsigned int reg, unsigned int lane)
 {
@@ -163,12 +230,14 @@ static enum step swizzle(struct wave *wave, const struct instruction *inst)
 /* Each lane names another by a byte address: the one to send to, or backwards, to take from. */
 static enum step permute(struct wave *wave, const struct instruction *inst)
 {
+	unsigned int reach = wave_generation(wave)->has_wave32 ? MIN_LANES : MAX_LANES;
 	bool backwards = inst->op->detail;
 	row_t moved = { 0 };
 
 	for_each_lane(lane, wave_exec(wave)) {
 		unsigned int other =
-			(wave_row(wave, inst->address)[lane] + inst->offset) / 4 % wave->lanes;
+			(lane & -reach) |
+			((wave_row(wave, inst->address)[lane] + inst->offset) / 4 & (reach - 1));
 
 		if (backwards)
 			moved[lane] = active_value(wave, inst->data[0], other);
@@ -188,6 +257,33 @@ const struct operation isa_lane_operations[] = {
 	  .execute = read_lane },
 	{ "v_writelane_b32", TYPE_U32, { TYPE_U32, TYPE_U32 }, .execute = write_lane },
 	{ "v_swap_b32", TYPE_U32, { TYPE_U32 }, .execute = swap_registers },
+	{ "v_permlane16_b32",
+	  TYPE_U32,
+	  { TYPE_U32, TYPE_U32, TYPE_U32 },
+	  .flags = PERMUTES,
+	  .execute = permute_rows },
+	{ "v_permlanex16_b32",
+	  TYPE_U32,
+	  { TYPE_U32, TYPE_U32, TYPE_U32 },
+	  .detail = ROW_LANES,
+	  .flags = PERMUTES,
+	  .execute = permute_rows },
+	{ "v_permlane64_b32", TYPE_U32, { TYPE_U32 }, .execute = swap_halves },
+	{ "v_movrels_b32",
+	  TYPE_U32,
+	  { TYPE_U32 },
+	  .detail = INDEXED_SOURCE,
+	  .execute = move_indexed },
+	{ "v_movreld_b32",
+	  TYPE_U32,
+	  { TYPE_U32 },
+	  .detail = INDEXED_DESTINATION,
+	  .execute = move_indexed },
+	{ "v_movrelsd_b32",
+	  TYPE_U32,
+	  { TYPE_U32 },
+	  .detail = INDEXED_SOURCE | INDEXED_DESTINATION,
+	  .execute = move_indexed },
 	{ "ds_swizzle_b32", TYPE_U32, .execute = swizzle },
 	{ "ds_permute_b32", TYPE_U32, { TYPE_U32 }, .execute = permute },
 	{ "ds_bpermute_b32", TYPE_U32, { TYPE_U32 }, .detail = 1, .execute = permute },

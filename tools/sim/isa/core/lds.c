@@ -108,6 +108,7 @@ const struct operation isa_lds_operations[] = {
 	ATOMICS(ds_xor, b, ATOMIC_XOR),
 	ATOMICS(ds_mskor, b, ATOMIC_MSKOR),
 	ATOMICS(ds_cmpst, b, ATOMIC_CMPSTORE),
+	ATOMICS(ds_cmpstore, b, ATOMIC_CMPSWAP),
 	ATOMICS(ds_min, f, ATOMIC_FMIN),
 	ATOMICS(ds_max, f, ATOMIC_FMAX),
 	ATOMICS(ds_add, f, ATOMIC_FADD),

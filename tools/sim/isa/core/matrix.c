@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: MIT
 /*
- * Matrix instructions. They use all 64 lanes, whatever EXEC says, and round to the nearest.
+ * Matrix instructions. They use all lanes, whatever EXEC says, and round to the nearest.
  *
  * The lanes form groups of one for each column of B and D, or row of A. A group of A or B holds a
  * run of neighbouring k for one block, and the blocks take turns. A group of D likewise holds a run
  * of rows, which is four long, or one for doubles. What the groups cannot hold goes into further
  * registers: first a block's other rows, then other blocks.
+ *
+ * A COPIED shape is simpler. Each group has all of A and B, and the rows of D are dealt to the
+ * groups in turn. A 16-bit element of C or D takes half of a register.
  */
 #include "isa/core/matrix.h"
 
@@ -54,6 +57,12 @@ static uint32_t widened(uint32_t word, enum element element)
 		return float_bits(quarter_from(word, BF8));
 	case ELEMENT_I8:
 		return (int32_t)(word << 24) >> 24;
+	case ELEMENT_U8:
+		return word & 0xff;
+	case ELEMENT_I4:
+		return (int32_t)(word << 28) >> 28;
+	case ELEMENT_U4:
+		return word & 0xf;
 	default:
 		return word;
 	}
@@ -82,6 +91,7 @@ static void unpack(union factor *factor, const uint32_t *rows, enum element elem
 		break;
 
 	switch (element) {
+	case ELEMENT_I32:
 		CASE(ELEMENT_F32)
 		CASE(ELEMENT_XF32)
 		CASE(ELEMENT_F16)
@@ -89,6 +99,9 @@ static void unpack(union factor *factor, const uint32_t *rows, enum element elem
 		CASE(ELEMENT_FP8)
 		CASE(ELEMENT_BF8)
 		CASE(ELEMENT_I8)
+		CASE(ELEMENT_U8)
+		CASE(ELEMENT_I4)
+		CASE(ELEMENT_U4)
 	case ELEMENT_F64:
 		for_all_lanes(lane, MAX_LANES) factor->doubles[0][lane] =
 			double_from(row_pair(rows, lane));
@@ -186,7 +199,7 @@ static inline void add_line(union sums *sums, const struct product *product, str
 {
 	if (element == ELEMENT_F64)
 		add_doubles(sums->doubles, product, line, width);
-	else if (element == ELEMENT_I8)
+	else if (element >= ELEMENT_I8)
 		add_integers(sums->integers, product, line, width);
 	else
 		add_singles(sums->singles, product, line, width);
@@ -321,20 +334,120 @@ VECTORISED_EXECUTOR(static, multiply)
 	return STEP_NEXT;
 }
 
-#define DENSE(...)  ROW(false, __VA_ARGS__)
-#define SPARSE(...) ROW(true, __VA_ARGS__)
+#define SIGN_BIT (1U << 31)
 
-#define ROW(is_sparse, name, size, depth, blocks, A, B) \
-	{ size, depth, blocks, ELEMENT_##A, ELEMENT_##B, is_sparse },
+/* Integers are signed if the source says so. Of floats, the even and the odd can be negated. */
+static void read_copied_factor(struct wave *wave, const struct instruction *inst, int index,
+			       union factor *factor)
+{
+	const struct matrix_shape *shape = matrix_shape(inst->op);
+	const bool is_unsigned = shape->sum == ELEMENT_I32 && !inst->src[index].sign_extend;
+
+	unpack(factor, factor_rows(wave, inst, index), shape->a + is_unsigned, shape->depth);
+	for (unsigned int item = 0; item < shape->depth; item++) {
+		const bool negates = item % 2 ? inst->upper[index].negate : inst->src[index].negate;
+
+		for_all_lanes(lane, negates ? wave->lanes : 0) factor->integers[item][lane] ^=
+			SIGN_BIT;
+	}
+}
+
+static void read_copied_sums(struct wave *wave, const struct instruction *inst, unsigned int index,
+			     union sums *sums)
+{
+	const struct source *source = &inst->src[2];
+	const enum element element = matrix_shape(inst->op)->sum;
+	const uint32_t cleared = source->absolute ? SIGN_BIT : 0,
+		       flipped = source->negate ? SIGN_BIT : 0;
+	/* A constant is of single precision, whatever the elements are. */
+	const enum element stored = source->operand < REG_VGPR ? ELEMENT_F32 : element;
+	const unsigned int shift =
+		element_bits(stored) == 16 && inst->dst_part == PART_WORD1 ? 16 : 0;
+
+	if (source->operand < REG_VGPR)
+		row_fill(sums->integers, wave_scalar(wave, source->operand, TYPE_U32, 0),
+			 wave->lanes);
+	else
+		memcpy(sums->integers, wave_row(wave, source->operand + index), sizeof(row_t));
+	for_all_lanes(lane, wave->lanes) sums->integers[lane] =
+		(widened(sums->integers[lane] >> shift, stored) & ~cleared) ^ flipped;
+}
+
+/* The products alone never overflow, so they can be taken out of a sum that did. */
+static void saturate(union sums *sums, const union sums *addends, unsigned int lanes)
+{
+	for_all_lanes(lane, lanes)
+	{
+		const int32_t products = sums->integers[lane] - addends->integers[lane];
+
+		sums->integers[lane] = clamped((int64_t)(int32_t)addends->integers[lane] + products,
+					       INT32_MIN, INT32_MAX);
+	}
+}
+
+static void write_copied_sums(struct wave *wave, const struct instruction *inst, unsigned int index,
+			      const union sums *sums)
+{
+	const enum element element = matrix_shape(inst->op)->sum;
+	uint32_t *row = wave_row(wave, inst->dst + index);
+
+	if (element_bits(element) == 32) {
+		write_sums(wave, inst, index, sums);
+		return;
+	}
+	for_all_lanes(lane, wave->lanes)
+	{
+		const float sum = sums->singles[lane];
+		const uint16_t bits = element == ELEMENT_F16 ? half_bits(sum) : bfloat_bits(sum);
+
+		row[lane] = inst->dst_part == PART_WORD1 ? packed(row[lane], bits)
+							 : packed(bits, row[lane] >> 16);
+	}
+}
+
+VECTORISED_EXECUTOR(static, multiply_copied)
+{
+	const struct matrix_shape *shape = matrix_shape(inst->op);
+	const unsigned int groups = wave->lanes / QUARTER_LANES, count = shape->size / groups;
+	union sums sums[MOST_RESULTS], addends;
+	struct product product;
+
+	product.run = shape->depth;
+	product.stride = MAX_LANES;
+	read_copied_factor(wave, inst, 0, &product.a);
+	read_copied_factor(wave, inst, 1, &product.b);
+	for (unsigned int index = 0; index < count; index++) {
+		read_copied_sums(wave, inst, index, &addends);
+		sums[index] = addends;
+		for (unsigned int group = 0; group < groups; group++) {
+			const unsigned int first = group * QUARTER_LANES;
+
+			add_line(&sums[index], &product,
+				 (struct line){ first, first + index * groups + group, first },
+				 shape->a, QUARTER_LANES);
+		}
+		saturate(&sums[index], &addends, inst->clamp ? wave->lanes : 0);
+	}
+	for (unsigned int index = 0; index < count; index++)
+		write_copied_sums(wave, inst, index, &sums[index]);
+	return STEP_NEXT;
+}
+
+#define DENSE(...)  ROW(false, multiply, __VA_ARGS__, F32)
+#define SPARSE(...) ROW(true, multiply, __VA_ARGS__, F32)
+#define COPIED(...) ROW(false, multiply_copied, __VA_ARGS__)
+
+#define ROW(is_sparse, function, name, size, depth, blocks, A, B, D) \
+	{ size, depth, blocks, ELEMENT_##A, ELEMENT_##B, is_sparse, ELEMENT_##D },
 static const struct matrix_shape shapes[] = {
 #include "isa/core/matrix.def"
 };
 #undef ROW
 
 #define SUM_TYPE(A) \
-	(ELEMENT_##A == ELEMENT_F64 ? TYPE_F64 : ELEMENT_##A == ELEMENT_I8 ? TYPE_I32 : TYPE_F32)
-#define ROW(is_sparse, name, size, depth, blocks, A, B) \
-	{ #name, SUM_TYPE(A), .flags = MATRIX, .execute = multiply },
+	(ELEMENT_##A == ELEMENT_F64 ? TYPE_F64 : ELEMENT_##A >= ELEMENT_I8 ? TYPE_I32 : TYPE_F32)
+#define ROW(is_sparse, function, name, size, depth, blocks, A, B, D) \
+	{ #name, SUM_TYPE(A), .flags = MATRIX, .execute = (function) },
 const struct operation isa_matrix_operations[] = {
 #include "isa/core/matrix.def"
 	{ 0 },

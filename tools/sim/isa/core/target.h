@@ -14,10 +14,16 @@ struct buffer_resource {
 	uint32_t index_stride;
 	bool swizzled;
 	bool adds_lane;
+	bool is_unmodelled;
 };
 
 /* The encodings of a generation of GPUs: of instructions, hardware registers and descriptors. */
 struct generation {
+	bool has_wave32; /* and then even a wave of 64 permutes through the LDS in halves */
+	bool counts_scratch_by_engine; /* COMPUTE_TMPRING_SIZE gives each shader engine's waves */
+	unsigned int scratch_granule;  /* and a wave's share in units of this many bytes */
+	unsigned int scratch_register; /* the pair that holds a wave's scratch address */
+
 	/*
 	 * Returns false for an instruction that cannot be executed, with as much of @inst filled in
 	 * as is known. Words that are not yet fetched are zero; it is called again with as many as
@@ -35,7 +41,7 @@ struct generation {
 	/* For s_getreg and s_setreg. Reading fails for a register that is not modelled. */
 	bool (*read_register)(const struct wave *wave, unsigned int id, uint32_t *value);
 	void (*write_register)(struct wave *wave, unsigned int id, uint32_t value);
-	executor *send_message;
+	executor *send_message; /* an operation with a destination wants an answer */
 	struct buffer_resource (*buffer)(const uint32_t words[4], const struct instruction *inst);
 };
 

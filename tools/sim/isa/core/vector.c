@@ -6,6 +6,7 @@
 #include "isa/core/vector.h"
 
 #include <fenv.h>
+#include <string.h>
 
 #include "isa/core/dpp.h"
 #include "isa/core/host.h"
@@ -300,7 +301,44 @@ enum step vector_execute(struct wave *wave, const struct instruction *inst)
 					     : execute_modified(wave, inst);
 }
 
-/* Most instructions have no modifier. These two executors leave out all that they do not need. */
+/* The first lane does the work, whatever EXEC says. A comparison sets SCC. */
+static enum step execute_on_scalars(struct wave *wave, const struct instruction *inst)
+{
+	bool compares = inst->op->dst == TYPE_BIT;
+	struct instruction in_lane = *inst;
+	uint64_t lanes = wave_exec(wave);
+
+	in_lane.dst = compares ? REG_DISCARD : REG_SPARE;
+	wave_set_mask(wave, REG_EXEC, 1);
+	execute_modified(wave, &in_lane);
+	wave_set_mask(wave, REG_EXEC, lanes);
+	if (compares)
+		wave->scc = wave->sgpr[REG_DISCARD];
+	else
+		wave->sgpr[inst->dst] = wave_row(wave, REG_SPARE)[0];
+	return STEP_NEXT;
+}
+
+/* Both operations read before either writes, so the first one's result waits in a spare register.
+ */
+__attribute__((noinline)) static enum step execute_pair(struct wave *wave,
+							const struct instruction *inst)
+{
+	struct instruction first = *inst, second = *inst;
+
+	if (wave->lanes != MIN_LANES)
+		return wave_unmodelled(wave, inst);
+	first.dst = REG_SPARE;
+	second.op = inst->partner;
+	second.dst = inst->partner_dst;
+	memcpy(second.src, inst->upper, sizeof(second.src));
+	execute_modified(wave, &first);
+	execute_modified(wave, &second);
+	row_write(wave_row(wave, inst->dst), wave_row(wave, REG_SPARE), wave_exec(wave));
+	return STEP_NEXT;
+}
+
+/* Most instructions have no modifier. These executors leave out all that they do not need. */
 
 static bool has_plain_mode(const struct wave *wave, const struct instruction *inst)
 {
@@ -353,10 +391,69 @@ VECTORISED_EXECUTOR(static, execute_in_place)
 	return compute_plainly(wave, inst, wave_row(wave, inst->dst));
 }
 
+static const uint32_t *fetch_narrow(struct wave *wave, const struct instruction *inst,
+				    unsigned int operand, enum type type, uint32_t *row)
+{
+	if (operand >= REG_VGPR)
+		return wave_row(wave, operand);
+	if (type == TYPE_BIT)
+		row_from_mask(row, wave->sgpr[operand], MIN_LANES);
+	else
+		row_fill(row, wave_scalar(wave, operand, TYPE_U32, inst->literal), MIN_LANES);
+	return row;
+}
+
+static void compute_narrow(struct wave *wave, const struct instruction *inst,
+			   const struct operation *op, const struct source *sources,
+			   uint32_t *result)
+{
+	row_t(*rows)[2] = wave->runner->operands;
+
+	op->loop(result, fetch_narrow(wave, inst, sources[0].operand, TYPE_U32, rows[0][0]),
+		 fetch_narrow(wave, inst, sources[1].operand, TYPE_U32, rows[1][0]),
+		 fetch_narrow(wave, inst, sources[2].operand, op->src[2], rows[2][0]), wave, op);
+}
+
+VECTORISED_EXECUTOR(static, execute_plain_pair)
+{
+	row_t *results = wave->runner->results;
+	uint32_t lanes = wave->sgpr[REG_EXEC];
+
+	if (wave->lanes != MIN_LANES || !has_plain_mode(wave, inst))
+		return execute_pair(wave, inst);
+	compute_narrow(wave, inst, inst->op, inst->src, results[0]);
+	compute_narrow(wave, inst, inst->partner, inst->upper, results[1]);
+	row_write(wave_row(wave, inst->dst), results[0], lanes);
+	row_write(wave_row(wave, inst->partner_dst), results[1], lanes);
+	return STEP_NEXT;
+}
+
+/* A pair has no modifiers, and no floats but single ones. */
+static executor *prepare_pair(struct instruction *inst)
+{
+	for (int i = 0; i < 3; i++) {
+		if (!inst->op->src[i])
+			inst->src[i].operand = REG_VGPR;
+		if (!inst->partner->src[i])
+			inst->upper[i].operand = REG_VGPR;
+	}
+	if ((inst->op->dst | inst->partner->dst) & TYPE_FLOAT) {
+		inst->plain_mode = 3U << MODE_DENORMALS_SINGLE;
+		inst->mode_mask = inst->plain_mode | 3U << MODE_ROUND_SINGLE;
+	}
+	return (inst->op->flags | inst->partner->flags) & FLUSH
+		       ? execute_pair
+		       : BEST_VERSION(execute_plain_pair, );
+}
+
 executor *vector_prepare(struct instruction *inst)
 {
 	const struct operation *op = inst->op;
 
+	if (inst->is_scalar)
+		return execute_on_scalars;
+	if (inst->partner)
+		return prepare_pair(inst);
 	if ((op->flags & (FLUSH | PACKED)) || inst->has_dpp || inst->clamp ||
 	    inst->dst_part != PART_DWORD)
 		return vector_execute;

@@ -28,7 +28,8 @@ static void place_in_scratch(const struct wave *wave, struct places *places, siz
 			     uint32_t offset)
 {
 	row_set_pair((uint32_t *)places->address, lane,
-		     wave_pair(wave, REG_FLAT_SCRATCH) + swizzle(offset, lane, wave->lanes));
+		     wave_pair(wave, wave_generation(wave)->scratch_register) +
+			     swizzle(offset, lane, wave->lanes));
 }
 
 static const uint32_t *optional_row(struct wave *wave, unsigned int reg, bool is_present)
@@ -77,7 +78,7 @@ static void place_flat(struct wave *wave, const struct instruction *inst, struct
 }
 
 /* An atomic is in range or not as a whole. Of a load or a store, each dword is checked alone. */
-static void place_buffer(struct wave *wave, const struct instruction *inst, struct places *places)
+static bool place_buffer(struct wave *wave, const struct instruction *inst, struct places *places)
 {
 	struct buffer_resource buffer =
 		wave_generation(wave)->buffer(&wave->sgpr[inst->base], inst);
@@ -105,6 +106,7 @@ static void place_buffer(struct wave *wave, const struct instruction *inst, stru
 	places->cut_short = mask_from_row(is_short, wave->lanes);
 	places->swizzled = buffer.swizzled ? UINT64_MAX : 0;
 	places->swizzle_stride = 4 * columns;
+	return !buffer.is_unmodelled;
 }
 
 /* Each lane's value passes through a spare register, and lands in the LDS after the one before. */
@@ -135,8 +137,8 @@ VECTORISED_EXECUTOR(static, vector_access)
 		place_flat(wave, inst, &places);
 	else if (inst->space == SPACE_SCRATCH)
 		place_scratch(wave, inst, &places);
-	else
-		place_buffer(wave, inst, &places);
+	else if (!place_buffer(wave, inst, &places))
+		return wave_unmodelled(wave, inst);
 	if (inst->to_lds)
 		return load_to_lds(wave, inst, &places);
 	return access_memory(wave, inst, inst->op->flags & LOADS ? inst->dst : inst->data[0],
@@ -173,6 +175,9 @@ const struct operation isa_vmem_operations[] = {
 	{ "flush_cache", .execute = memory_flush_cache },
 	ATOMIC_ROWS("atomic_", "", 4, vector_access),
 	ATOMIC_ROWS("atomic_", "_x2", 8, vector_access),
+	ATOMIC_ROW("atomic_csub_u32", 4, vector_access, ATOMIC_CSUB),
+	ATOMIC_ROW("atomic_min_f32", 4, vector_access, ATOMIC_FMIN),
+	ATOMIC_ROW("atomic_max_f32", 4, vector_access, ATOMIC_FMAX),
 	ATOMIC_ROW("atomic_add_f32", 4, vector_access, ATOMIC_FADD),
 	ATOMIC_ROW("atomic_pk_add_f16", 4, vector_access, ATOMIC_PK_FADD),
 	ATOMIC_ROW("atomic_pk_add_bf16", 4, vector_access, ATOMIC_PK_BFADD),

@@ -12,7 +12,6 @@
 #define RSRC1_DX10_CLAMP (1U << 21)
 #define RSRC1_IEEE	 (1U << 23)
 #define RSRC2_GROUP_ID_X (1U << 7) /* then y and z */
-#define RSRC2_GROUP_INFO (1U << 10)
 
 /* Returns how many it has set. */
 static unsigned int set_scalar_registers(struct wave *wave)

@@ -13,7 +13,7 @@
 #define ADDRESS_BITS	48
 #define APERTURE_SIZE	(1ULL << 32)
 
-/* The widest operand may start at the last register, so both files have this many to spare. */
+/* The widest operand may start at the last register, so there are this many to spare. */
 #define SPARE_REGS 32
 
 /* The MODE register */
@@ -37,7 +37,8 @@
 
 #define HOST_TRAP (1U << 8) /* above a trap's id */
 
-#define RSRC2_SCRATCH 1U
+#define RSRC2_SCRATCH	 1U
+#define RSRC2_GROUP_INFO (1U << 10)
 
 /* What to run, whichever kind of packet asked for it. */
 struct kernel {
@@ -81,7 +82,7 @@ struct wave {
 	uint32_t trapsts;
 	uint32_t pending_traps; /* TRAPSTS bits that the handler has yet to be entered for */
 	uint32_t host_trap;	/* HOST_TRAP and an id, while one is pending */
-	_Alignas(8) uint32_t sgpr[SCALAR_REGS + SPARE_REGS];
+	_Alignas(8) uint32_t sgpr[ALL_SCALAR_REGS];
 	row_t vgpr[OPERAND_NONE - REG_VGPR + SPARE_REGS];
 };
 

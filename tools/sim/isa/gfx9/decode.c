@@ -1,114 +1,17 @@
 // SPDX-License-Identifier: MIT
 /* The bit layouts of the instruction formats. */
-#include <stdio.h>
-#include <string.h>
-
 #include "isa/core/matrix.h"
 #include "isa/gfx9/gfx9.h"
 
-#define NO_SCALAR_ADDRESS 0x7f
-#define FIRST_LDS_LOAD	  (VMEM + 38)
-#define LAST_LDS_LOAD	  (VMEM + 42)
-
-/* Fills in the operands of an instruction whose opcode is known; false if they are unusable. */
-typedef bool operand_decoder(enum isa_target target, uint64_t bits, struct instruction *inst);
-
-static const struct operation *find_operation(enum isa_target target, unsigned int number)
-{
-	static const struct operation *_Atomic known[ISA_TARGETS][OPCODE_NUMBERS];
-
-	if (!known[target][number])
-		known[target][number] = opcode_operation(gfx9_opcodes, target, number);
-	return known[target][number];
-}
-
-static bool is_readable(unsigned int operand)
-{
-	return operand <= OPERAND_MINUS_16 || operand_is_special(operand) ||
-	       (operand >= OPERAND_HALF && operand <= OPERAND_INVERSE_2PI) ||
-	       operand >= OPERAND_LITERAL;
-}
-
-static bool has_sign_modifier(const struct instruction *inst, int index)
-{
-	return inst->src[index].negate || inst->src[index].absolute || inst->upper[index].negate;
-}
-
-/* Checks the sources that the opcode has. A literal is the second word, if that is still free. */
-static bool finish_sources(uint64_t bits, struct instruction *inst)
-{
-	bool has_room = inst->size == 4;
-
-	for (int i = 0; i < 3; i++) {
-		unsigned int operand = inst->src[i].operand;
-
-		if (!inst->op->src[i])
-			continue;
-		if (!is_readable(operand) || (inst->op->src[i] == TYPE_BIT && operand >= REG_VGPR))
-			return false;
-		if (!(inst->op->src[i] & TYPE_FLOAT) && has_sign_modifier(inst, i))
-			return false;
-		if (operand == OPERAND_LITERAL) {
-			if (!has_room)
-				return false;
-			inst->literal = bits >> 32;
-			inst->size = 8;
-		}
-	}
-	return true;
-}
-
-static bool decode_scalar(enum isa_target target, uint64_t bits, struct instruction *inst)
-{
-	inst->dst = bit_field(bits, 16, 7);
-	inst->src[0].operand = bit_field(bits, 0, 8);
-	inst->src[1].operand = bit_field(bits, 8, 8);
-	return finish_sources(bits, inst);
-}
-
-/* The register is both source and destination, and the immediate is the second source. */
-static bool decode_immediate(enum isa_target target, uint64_t bits, struct instruction *inst)
-{
-	const unsigned int s_setreg_imm32_b32 = SOPK + 20;
-
-	inst->dst = bit_field(bits, 16, 7);
-	inst->immediate = bits;
-	inst->src[0].operand = inst->dst;
-	inst->src[1].operand = OPERAND_LITERAL;
-	inst->literal = inst->op->src[1] & TYPE_SIGNED ? (uint32_t)(int16_t)bits : (uint16_t)bits;
-	if (inst->number == s_setreg_imm32_b32) {
-		inst->src[0].operand = OPERAND_LITERAL;
-		inst->literal = bits >> 32;
-		inst->size = 8;
-	}
-	return true;
-}
-
-static struct source whole(unsigned int operand)
-{
-	return (struct source){ .operand = operand, .part = PART_DWORD };
-}
-
-static bool set_vector_destination(struct instruction *inst, unsigned int number)
-{
-	const struct operation *op = inst->op;
-
-	inst->dst_part = PART_DWORD;
-	if (op->dst == TYPE_BIT || (op->flags & TO_SCALAR)) {
-		inst->dst = number;
-		return number < SCALAR_REGS;
-	}
-	inst->dst = number + (op->flags & TO_ACC ? REG_AGPR : REG_VGPR);
-	if (op->flags & ACCUM)
-		inst->src[2] = whole(inst->dst);
-	if ((op->flags & FROM_ACC) && inst->src[0].operand >= REG_VGPR)
-		inst->src[0].operand += REG_AGPR - REG_VGPR;
-	return true;
-}
+#define LONGEST_INSTRUCTION 8
+#define NO_SCALAR_ADDRESS   0x7f
+#define FIRST_LDS_LOAD	    (VMEM + 38)
+#define LAST_LDS_LOAD	    (VMEM + 42)
 
 static bool decode_sdwa(uint32_t word, struct instruction *inst)
 {
 	inst->has_sdwa = true;
+	inst->size += 4;
 	inst->src[0].operand = REG_VGPR + bit_field(word, 0, 8);
 	for (int i = 0; i < 2 && inst->op->src[i]; i++) {
 		uint32_t fields = bit_field(word, 16 + 8 * i, 8);
@@ -135,78 +38,28 @@ static bool decode_sdwa(uint32_t word, struct instruction *inst)
 	return inst->dst_part <= PART_DWORD && inst->dst_rest <= REST_KEEP;
 }
 
-static void decode_dpp(uint32_t word, struct instruction *inst)
-{
-	inst->has_dpp = true;
-	inst->src[0].operand = REG_VGPR + bit_field(word, 0, 8);
-	for (int i = 0; i < 2; i++) {
-		inst->src[i].negate = bit_field(word, 20 + 2 * i, 1);
-		inst->src[i].absolute = bit_field(word, 21 + 2 * i, 1);
-	}
-	inst->dpp = (struct dpp){
-		.control = bit_field(word, 8, 9),
-		.zero_fill = bit_field(word, 19, 1),
-		.bank_mask = bit_field(word, 24, 4),
-		.row_mask = bit_field(word, 28, 4),
-	};
-}
-
-/* VOP1, VOP2 and VOPC, where VCC stands in for the operands that have no field. */
 static bool decode_short_vector(enum isa_target target, uint64_t bits, struct instruction *inst)
 {
 	unsigned int first = bit_field(bits, 0, 9);
 
-	inst->src[0] = whole(first);
-	inst->src[1] = whole(REG_VGPR + bit_field(bits, 9, 8));
-	inst->src[2] = whole(inst->op->flags & LITERAL_C ? OPERAND_LITERAL : REG_VCC);
-	if (inst->op->flags & LITERAL_B) {
-		inst->src[2] = inst->src[1];
-		inst->src[1] = whole(OPERAND_LITERAL);
-	}
-	inst->carry = REG_VCC;
-	if (!set_vector_destination(inst,
-				    inst->format == FORMAT_VOPC ? REG_VCC : bit_field(bits, 17, 8)))
+	if (!start_short_vector(bits, inst))
 		return false;
-
-	if (first == OPERAND_SDWA || first == OPERAND_DPP)
-		inst->size = 8;
-	if (first == OPERAND_SDWA && !decode_sdwa(bits >> 32, inst))
+	if (first == OPERAND_SDWA && !decode_sdwa(inst->literal, inst))
 		return false;
 	if (first == OPERAND_DPP)
-		decode_dpp(bits >> 32, inst);
-	return finish_sources(bits, inst);
-}
-
-static enum part half(bool upper)
-{
-	return upper ? PART_WORD1 : PART_WORD0;
+		decode_dpp(inst->literal, inst);
+	return finish_sources(inst);
 }
 
 static bool decode_vop3(enum isa_target target, uint64_t bits, struct instruction *inst)
 {
-	const struct operation *op = inst->op;
-
-	for (int i = 0; i < 3; i++) {
-		inst->src[i] = whole(bit_field(bits, 32 + 9 * i, 9));
-		inst->src[i].negate = bit_field(bits, 61 + i, 1);
-		inst->src[i].absolute = !(op->flags & CARRY) && bit_field(bits, 8 + i, 1);
-		if ((op->flags & HALVES) && (op->src[i] & TYPE_SIZE) == 2)
-			inst->src[i].part = half(bit_field(bits, 11 + i, 1));
-	}
-	inst->carry = bit_field(bits, 8, 7);
-	inst->clamp = bit_field(bits, 15, 1);
-	inst->scale = bit_field(bits, 59, 2);
-	if (!set_vector_destination(inst, bit_field(bits, 0, 8)))
+	if (!start_vop3(bits, inst->op->flags & HALVES, inst))
 		return false;
-	if ((op->flags & HALVES) && (op->dst & TYPE_SIZE) == 2) {
-		inst->dst_part = half(bit_field(bits, 14, 1));
-		inst->dst_rest = REST_KEEP;
-	}
-	if (op->flags & TO_BYTE) {
+	if (inst->op->flags & TO_BYTE) {
 		inst->dst_part = PART_BYTE0 + bit_field(bits, 13, 2);
 		inst->dst_rest = REST_KEEP;
 	}
-	return !(op->flags & (LITERAL_B | LITERAL_C)) && finish_sources(bits, inst);
+	return finish_sources(inst);
 }
 
 static unsigned int matrix_operand(unsigned int operand, bool is_accumulator)
@@ -245,39 +98,9 @@ static bool decode_matrix(enum isa_target target, uint64_t bits, struct instruct
 
 static bool decode_vop3p(enum isa_target target, uint64_t bits, struct instruction *inst)
 {
-	const struct operation *op = inst->op;
-	unsigned int op_sel_hi = bit_field(bits, 59, 2) | bit_field(bits, 14, 1) << 2;
-
-	if (op->flags & MATRIX)
+	if (inst->op->flags & MATRIX)
 		return decode_matrix(target, bits, inst);
-	for (int i = 0; i < 3 && op->src[i]; i++) {
-		struct source *lower = &inst->src[i], *upper = &inst->upper[i];
-
-		*lower = *upper = whole(bit_field(bits, 32 + 9 * i, 9));
-		lower->part = half(bit_field(bits, 11 + i, 1));
-		lower->negate = bit_field(bits, 61 + i, 1);
-		upper->part = half(bit_field(op_sel_hi, i, 1));
-		upper->negate = bit_field(bits, 8 + i, 1);
-		if (op->flags & PACKED)
-			continue;
-
-		if (op->flags & MIXED) {
-			lower->is_half = upper->part == PART_WORD1;
-			lower->absolute = upper->negate;
-		} else if (lower->part != PART_WORD0 || upper->part != PART_WORD1 ||
-			   has_sign_modifier(inst, i)) {
-			return false; /* dot products are modelled without modifiers */
-		}
-		if (!lower->is_half)
-			lower->part = PART_DWORD;
-	}
-	inst->clamp = bit_field(bits, 15, 1);
-	set_vector_destination(inst, bit_field(bits, 0, 8));
-	if (op->flags & (LOW | HIGH)) {
-		inst->dst_part = half(op->flags & HIGH);
-		inst->dst_rest = REST_KEEP;
-	}
-	return finish_sources(bits, inst);
+	return start_vop3p(bits, inst) && finish_sources(inst);
 }
 
 static bool decode_smem(enum isa_target target, uint64_t bits, struct instruction *inst)
@@ -303,23 +126,10 @@ static unsigned int data_registers(enum isa_target target, uint64_t bits, unsign
 
 static bool decode_ds(enum isa_target target, uint64_t bits, struct instruction *inst)
 {
-	unsigned int registers = data_registers(target, bits, 25);
 	bool global_data_share = bit_field(bits, 16, 1);
 
-	inst->offset = bit_field(bits, 0, 16);
-	inst->address = REG_VGPR + bit_field(bits, 32, 8);
-	inst->data[0] = registers + bit_field(bits, 40, 8);
-	inst->data[1] = registers + bit_field(bits, 48, 8);
-	inst->dst = registers + bit_field(bits, 56, 8);
-	inst->returns = inst->op->flags & RETURNS;
+	set_ds_operands(bits, data_registers(target, bits, 25), inst);
 	return !(global_data_share && inst->op->bytes);
-}
-
-/* A compare-and-swap has the new value first, and then the one to compare with. */
-static void set_vmem_data(struct instruction *inst, unsigned int first)
-{
-	inst->data[0] = first;
-	inst->data[1] = first + inst->op->bytes / 4;
 }
 
 /* A load of up to a dword can go to the LDS in place of a register. */
@@ -373,19 +183,7 @@ static bool decode_mubuf(enum isa_target target, uint64_t bits, struct instructi
 	       is_readable(inst->scalar_offset) && inst->scalar_offset != OPERAND_LITERAL;
 }
 
-/* The first row that matches the first word gives the format. */
-static const struct layout {
-	uint32_t mask;
-	uint32_t match;
-	enum format format;
-	uint8_t size;
-	uint16_t base;
-	uint8_t opcode_first;
-	uint8_t opcode_bits;
-	operand_decoder *decode;
-	const char *name;
-	const char *prefix;
-} layouts[] = {
+static const struct layout layouts[] = {
 	{ 0xfe010000, 0x7e000000, FORMAT_VOP1, 4, VOP1, 9, 7, decode_short_vector, "VOP1", "" },
 	{ 0xfe000000, 0x7e000000, FORMAT_UNKNOWN, 4, 0, 9, 8, NULL, "unknown", "" },
 	{ 0xfe000000, 0x7c000000, FORMAT_VOPC, 4, VOPC, 17, 8, decode_short_vector, "VOPC", "" },
@@ -411,37 +209,19 @@ static const struct layout {
 bool gfx9_decode(enum isa_target target, const uint32_t words[INSTRUCTION_MAX_WORDS],
 		 struct instruction *inst)
 {
-	const struct layout *layout = layouts;
+	const struct layout *layout = find_layout(layouts, words, inst);
 
-	while ((words[0] & layout->mask) != layout->match)
-		layout++;
-
-	memset(inst, 0, sizeof(*inst));
-	inst->format = layout->format;
-	inst->size = layout->size;
-	inst->number =
-		layout->base + bit_field(words[0], layout->opcode_first, layout->opcode_bits);
 	if (!layout->decode)
 		return false;
 	if (layout->decode == decode_flat && inst->number >= FIRST_LDS_LOAD &&
 	    inst->number <= LAST_LDS_LOAD)
 		inst->number += LDS_LOADS - FIRST_LDS_LOAD;
-	inst->op = find_operation(target, inst->number);
-	return inst->op && layout->decode(target, words[0] | (uint64_t)words[1] << 32, inst);
+	inst->op = find_operation(gfx9_opcodes, target, inst->number);
+	return inst->op && layout->decode(target, words[0] | (uint64_t)words[1] << 32, inst) &&
+	       inst->size <= LONGEST_INSTRUCTION;
 }
 
 void gfx9_name(enum isa_target target, const struct instruction *inst, char *name, size_t size)
 {
-	const struct layout *layout = layouts;
-	const char *mnemonic = NULL;
-	int length;
-
-	while (layout->format != inst->format)
-		layout++;
-	if (layout->decode)
-		mnemonic = opcode_mnemonic(gfx9_opcodes, target, inst->number, &length);
-	if (mnemonic)
-		snprintf(name, size, "%s%.*s", layout->prefix, length, mnemonic);
-	else
-		snprintf(name, size, "%s opcode %u", layout->name, inst->number - layout->base);
+	name_instruction(layouts, gfx9_opcodes, target, inst, name, size);
 }

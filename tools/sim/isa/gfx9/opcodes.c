@@ -167,7 +167,7 @@ const struct opcode_run gfx9_opcodes[] = {
 	  "v_lshrrev_b16 v_ashrrev_i16 v_max_f16 v_min_f16 v_max_u16 v_max_i16 v_min_u16 "
 	  "v_min_i16 v_ldexp_f16 v_add_u32 v_sub_u32 v_subrev_u32 " },
 	{ VOP2 + 55, CDNA, "v_dot2c_f32_f16 v_dot2c_i32_i16 v_dot4c_i32_i8 v_dot8c_i32_i4 "
-	  "v_fmac_f32 v_pk_fmac_f16 v_xnor_b32 " },
+	  "v_fmac_f32 v_pk_fmac_f16=unmodelled v_xnor_b32 " },
 
 	{ VOP1 + 0, ALL_TARGETS, "v_nop=s_nop v_mov_b32 v_readfirstlane_b32 v_cvt_i32_f64 "
 	  "v_cvt_f64_i32 v_cvt_f32_i32 v_cvt_f32_u32 v_cvt_u32_f32 v_cvt_i32_f32 " },
