@@ -33,20 +33,27 @@ if(gfx942 IN_LIST HIP_GPUS)
 		add_hip_test(kernels ${machine} ./programs histograms scratch)
 	endforeach()
 endif()
-foreach(name no-images cooperative printf graphs captured-graph host-callbacks stream-ordered
-	device-heap one-buffer)
-	add_hip_test(${name} gfx90a ./programs ${name})
-endforeach()
-# HIP 5 declares these calls, and refuses them.
+
+# These are the same on every gfx9, so gfx90a stands for that generation.
 file(STRINGS ${HIP_VERSION_HEADER} hip_5 REGEX "define HIP_VERSION_MAJOR 5$")
-if(NOT hip_5)
-	add_hip_test(virtual-memory gfx90a ./programs virtual-memory)
+set(machines ${HIP_GPUS})
+list(FILTER machines INCLUDE REGEX "gfx90a|gfx11")
+foreach(machine ${machines})
+	foreach(name no-images cooperative printf graphs captured-graph host-callbacks
+		stream-ordered device-heap one-buffer second-process)
+		add_hip_test(${name} ${machine} ./programs ${name})
+	endforeach()
+	# HIP 5 declares these calls, and refuses them.
+	if(NOT hip_5)
+		add_hip_test(virtual-memory ${machine} ./programs virtual-memory)
+	endif()
+	add_hip_test(second-process-dkms ${machine} ./programs second-process DRIVER dkms)
+	add_hip_test(unmodelled-opcode ${machine} ./programs unmodelled-opcode FAILS)
+	add_hip_test(trap ${machine} ./programs trap FAILS)
+endforeach()
+if(gfx90a IN_LIST HIP_GPUS)
+	add_hip_test(peer gfx90a-x2 ./programs peer)
+	# Only AMD's own driver has links between GPUs over PCIe.
+	add_hip_test(peer gfx90a-pcie-x2 ./programs peer DRIVER dkms)
+	add_client_script(hip-seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds.sh)
 endif()
-add_hip_test(peer gfx90a-x2 ./programs peer)
-add_hip_test(second-process gfx90a ./programs second-process)
-add_hip_test(second-process-dkms gfx90a ./programs second-process DRIVER dkms)
-# Only AMD's own driver has links between GPUs over PCIe.
-add_hip_test(peer gfx90a-pcie-x2 ./programs peer DRIVER dkms)
-add_hip_test(unmodelled-opcode gfx90a ./programs unmodelled-opcode FAILS)
-add_hip_test(trap gfx90a ./programs trap FAILS)
-add_client_script(hip-seeds ${CMAKE_CURRENT_SOURCE_DIR}/seeds.sh)
