@@ -282,6 +282,18 @@ START_TEST(an_apu_may_use_the_gtt_that_it_shows)
 }
 END_TEST
 
+START_TEST(only_the_newest_driver_gives_an_apu_all_that_it_shows)
+{
+	struct tree tree = { .root = use_machine("gfx1151", drivers[_i].name) };
+
+	tree_write(&tree, MACHINE_TOPOLOGY "/nodes/1/mem_banks/0/properties",
+		   "heap_type 1\nsize_in_bytes %lu\n", 4 * GIB);
+	raw_start(NULL, NULL);
+	assert_error(raw_try_alloc(0, GPU_ADDRESS, 4 * GIB, MEMORY(VRAM)),
+		     drivers[_i].is_7_2 ? 0 : ENOMEM);
+}
+END_TEST
+
 static void assert_policy(int mode, uint64_t nodes)
 {
 	uint64_t found_nodes;
@@ -330,6 +342,7 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, amds_driver_names_buffers_on_a_fabric);
 	tcase_add_test(tcase, gfx1250_has_wider_apertures_and_more_waves);
 	add_table_test(tcase, an_apu_may_use_the_gtt_that_it_shows, drivers);
+	add_table_test(tcase, only_the_newest_driver_gives_an_apu_all_that_it_shows, drivers);
 	tcase_add_test(tcase, a_profiler_locks_counters_once);
 	tcase_add_test(tcase, userptrs_can_be_refused);
 	tcase_add_test(tcase, harm_to_the_kernel_is_counted);

@@ -181,6 +181,62 @@ START_TEST(masks_are_checked)
 }
 END_TEST
 
+static int debug(uint32_t op, struct kfd_runtime_info *info)
+{
+	struct kfd_ioctl_dbg_trap_args args = {
+		.pid = getpid(),
+		.op = op,
+		.enable = { .rinfo_ptr = (uintptr_t)info,
+			    .rinfo_size = sizeof(*info),
+			    .dbg_fd = STDERR_FILENO },
+	};
+
+	return KFD(DBG_TRAP, &args);
+}
+
+START_TEST(a_debugger_and_a_mask_exclude_each_other_on_gfx1100)
+{
+	request args = open_with_request(_i ? "gfx1100" : "gfx1151", "1.17", 0);
+	struct kfd_runtime_info info;
+
+	assert_done(KFD_WITH(RUNTIME_ENABLE, runtime_enable,
+			     .mode_mask = KFD_RUNTIME_ENABLE_MODE_ENABLE_MASK));
+	assert_done(create(&args));
+	assert_done(debug(KFD_IOC_DBG_TRAP_ENABLE, &info));
+	ck_assert_int_eq(set_mask(0, 32, 3), _i ? -EBUSY : 0);
+	assert_done(debug(KFD_IOC_DBG_TRAP_DISABLE, NULL));
+	assert_done(set_mask(0, 32, 3));
+	assert_done(debug(KFD_IOC_DBG_TRAP_ENABLE, &info));
+	ck_assert_uint_eq(info.runtime_state,
+			  _i ? DEBUG_RUNTIME_STATE_ENABLED_BUSY : DEBUG_RUNTIME_STATE_ENABLED);
+}
+END_TEST
+
+START_TEST(the_mes_needs_a_write_pointer_that_can_be_pinned)
+{
+	const request good = open_with_request("gfx1100", drivers[_i], KFD_IOC_QUEUE_TYPE_COMPUTE);
+	static _Alignas(PAGE) char own_page[PAGE];
+	struct kfd_ioctl_alloc_memory_of_gpu_args userptr = {
+		.va_addr = (uintptr_t)own_page,
+		.size = PAGE,
+		.mmap_offset = (uintptr_t)own_page,
+		.gpu_id = good.gpu_id,
+		.flags = MEMORY(USERPTR) | MEMORY(WRITABLE),
+	};
+	request args = good;
+
+	args.write_pointer_address = userptr.va_addr;
+	assert_error(create(&args), EINVAL);
+	assert_done(KFD(ALLOC_MEMORY_OF_GPU, &userptr));
+	assert_done(raw_map(userptr.handle, 0));
+	assert_error(create(&args), EPERM);
+	args.write_pointer_address = (uintptr_t)raw_writable(2 * PAGE);
+	assert_error(create(&args), EINVAL);
+	args = good;
+	assert_done(create(&args));
+}
+END_TEST
+
 static int set_gws(uint32_t id, uint32_t count)
 {
 	struct kfd_ioctl_alloc_queue_gws_args args = { .queue_id = id, .num_gws = count };
@@ -227,6 +283,8 @@ Suite *test_suite(void)
 	add_table_test(tcase, sizes_are_the_real_drivers, real_sizes);
 	tcase_add_test(tcase, queues_run_out);
 	tcase_add_loop_test(tcase, masks_are_checked, 0, 2);
+	tcase_add_loop_test(tcase, a_debugger_and_a_mask_exclude_each_other_on_gfx1100, 0, 2);
+	add_table_test(tcase, the_mes_needs_a_write_pointer_that_can_be_pinned, drivers);
 	tcase_add_test(tcase, one_queue_has_the_gws);
 	tcase_add_test(tcase, only_a_stopped_queue_has_wave_state);
 	return suite;

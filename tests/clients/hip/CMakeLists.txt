@@ -5,6 +5,7 @@ require(HIPCC hipcc)
 require(HIP_VERSION_HEADER "HIP's headers")
 
 set(HIP_GPUS gfx90a gfx900 CACHE STRING "The GPUs on which HIP programs are tested")
+separate_arguments(HIP_GPUS)
 list(TRANSFORM HIP_GPUS PREPEND --offload-arch= OUTPUT_VARIABLE offload)
 file(GLOB sources CONFIGURE_DEPENDS *.hip)
 foreach(program vector_add programs)

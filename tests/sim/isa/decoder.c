@@ -112,6 +112,8 @@ static bool has_unmodelled_operand(const char *text, uint64_t bits, const struct
 		    (inst->src[i].negate || inst->src[i].absolute || inst->upper[i].negate))
 			return true;
 	}
+	if (strstr(text, "v_wmma_i32") && strstr(text, " neg_hi"))
+		return true;
 	if (inst->op->flags & MATRIX) /* a scalar factor, or a broadcast among too few blocks */
 		return strstr(text, "src_") ||
 		       1U << inst->matrix.broadcast_bits > matrix_shape(inst->op)->blocks;

@@ -109,7 +109,7 @@ static void print_source(FILE *out, const struct instruction *inst, int index)
 	bool is_packed = inst->op->flags & PACKED;
 	unsigned int bytes = size_of(inst->op->src[index]) << is_packed;
 	bool is_float = source->operand >= OPERAND_HALF && source->operand <= OPERAND_INVERSE_2PI;
-	bool is_short = inst->format == FORMAT_SOPK || source->is_half ||
+	bool is_short = inst->format == FORMAT_SOPK || (inst->op->flags & MIXED) ||
 			(bytes == 2 && !(inst->op->flags & (LITERAL_B | LITERAL_C)));
 	/* LLVM writes a constant as its bits where it sees a 16-bit integer. */
 	bool is_integer = !(inst->op->src[index] & TYPE_FLOAT) || strstr(inst->op->name, "_b16") ||

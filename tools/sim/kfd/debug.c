@@ -83,7 +83,7 @@ void debug_queue_created(struct kfd_process *process,
 	};
 	queue->exceptions = 0;
 	queue->suspended = false;
-	queue->has_gws = false;
+	queue->has_gws = queue->has_cu_mask = false;
 	queue->live = true;
 	if (self->queue_end <= args->queue_id)
 		self->queue_end = args->queue_id + 1;
@@ -173,6 +173,16 @@ struct isa_debug debug_wave_settings(const struct device *device)
 	for (unsigned int i = 0; i < ISA_WATCH_POINTS; i++)
 		debug.watch[i] = self->gpus[device->gpu->index].watch[i];
 	return debug;
+}
+
+int debug_claim_cu_mask(const struct device *device, uint32_t queue_id)
+{
+	struct debuggee *self = debuggee_of(device->process);
+
+	if (self->debugger && debuggee_reserves_units(device->gpu))
+		return -EBUSY;
+	self->queues[queue_id].has_cu_mask = true;
+	return 0;
 }
 
 int debug_claim_gws(const struct device *device, uint32_t queue_id)

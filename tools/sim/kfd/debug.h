@@ -32,5 +32,6 @@ bool debug_memory_fault(const struct device *device,
 /* The debugger's settings for waves on a GPU. They may change between time slices. */
 struct isa_debug debug_wave_settings(const struct device *device);
 
-/* Before giving a queue GWS: -EBUSY if this GPU cannot have that and a debugger too. */
+/* Before giving a queue GWS or a mask: -EBUSY if this GPU cannot have that and a debugger too. */
 int debug_claim_gws(const struct device *device, uint32_t queue_id);
+int debug_claim_cu_mask(const struct device *device, uint32_t queue_id);

@@ -38,6 +38,17 @@ static int detach(struct kfd_process *process, struct debuggee *target, trap_arg
 	return 0;
 }
 
+/* The debugger is attached all the same, and learns from the runtime's state that it cannot work.
+ */
+static void notice_cu_masks(struct kfd_process *process, struct debuggee *target)
+{
+	for_each_debuggee_queue(target, queue)
+		if (queue->has_cu_mask &&
+		    target->runtime.runtime_state == DEBUG_RUNTIME_STATE_ENABLED &&
+		    debuggee_reserves_units(gpu_find(process, queue->entry.gpu_id)))
+			target->runtime.runtime_state = DEBUG_RUNTIME_STATE_ENABLED_BUSY;
+}
+
 static int attach(struct kfd_process *process, struct debuggee *target, trap_args *args)
 {
 	size_t size = MIN(args->enable.rinfo_size, sizeof(target->runtime));
@@ -57,6 +68,7 @@ static int attach(struct kfd_process *process, struct debuggee *target, trap_arg
 	fd = KERNEL(fcntl, args->enable.dbg_fd, F_DUPFD_CLOEXEC, 0);
 	if (fd < 0)
 		return -EBADF;
+	notice_cu_masks(process, target);
 	args->enable.rinfo_size = sizeof(target->runtime);
 	if (copy_to_user(args->enable.rinfo_ptr, &target->runtime, size)) {
 		KERNEL(close, fd);

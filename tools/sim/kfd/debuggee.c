@@ -112,6 +112,8 @@ void debuggee_deactivate(struct debuggee *target)
 		for (unsigned int id = 0; id < ISA_WATCH_POINTS; id++)
 			target->gpus[i].watch[id].valid = false;
 	target->flags = 0;
+	if (target->runtime.runtime_state == DEBUG_RUNTIME_STATE_ENABLED_BUSY)
+		target->runtime.runtime_state = DEBUG_RUNTIME_STATE_ENABLED;
 	target->traps = 0;
 	target->launch_mode = KFD_DBG_TRAP_WAVE_LAUNCH_MODE_NORMAL;
 }
@@ -127,4 +129,9 @@ void debuggee_outlive_debugger(struct debuggee *target)
 bool debuggee_allows_gws(const struct gpu *gpu)
 {
 	return gpu->gfx_version / 10000 != 11;
+}
+
+bool debuggee_reserves_units(const struct gpu *gpu)
+{
+	return gpu->gfx_version / 100 == 1100;
 }

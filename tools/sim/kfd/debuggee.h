@@ -17,6 +17,7 @@ struct debuggee_queue {
 	atomic_bool live;
 	atomic_bool suspended;
 	bool has_gws;
+	bool has_cu_mask;
 	_Atomic uint64_t exceptions;
 	struct kfd_queue_snapshot_entry entry;
 };
@@ -76,3 +77,6 @@ void debuggee_outlive_debugger(struct debuggee *target);
 
 /* Whether this GPU can run queues with GWS under a debugger. */
 bool debuggee_allows_gws(const struct gpu *gpu);
+
+/* Whether debugging this GPU takes some of its compute units, and so excludes a queue's mask. */
+bool debuggee_reserves_units(const struct gpu *gpu);

@@ -216,6 +216,8 @@ static int set_cu_mask(struct kfd_process *process, void *data)
 	for (size_t i = 0; queue->hw.gpu->gfx_version >= GFX10 && i < ARRAY_SIZE(mask); i++)
 		if ((mask[i] ^ mask[i] >> 1) & 0x55555555)
 			return -EINVAL;
+	if (debug_claim_cu_mask(queue->device, args->queue_id))
+		return -EBUSY;
 	memcpy(queue->hw.state.cu_mask, mask, sizeof(mask));
 	queue->hw.state.cu_mask_bits = args->num_cu_mask;
 	return 0;

@@ -124,26 +124,35 @@ static bool pin_first_ring(struct queue_pins *pins, const struct kfd_ioctl_creat
 		   recent ? round_up(size, settings.page_size) : size);
 }
 
+/*
+ * From gfx11 the scheduler is the MES firmware. It watches the write pointer through its own GPU's
+ * GART, so the driver pins that page, which it cannot do to a userptr.
+ */
+static int check_for_mes(const struct vm *vm, uint64_t write_pointer)
+{
+	const struct mapping *mapping = vm_lookup(vm, write_pointer);
+
+	if (vm->gpu->gfx_version < GFX11)
+		return 0;
+	if (!mapping || mapping->range.end - mapping->range.start > settings.page_size)
+		return -EINVAL;
+	if (mapping->owner != vm->gpu && vm->gpu->driver->release != LINUX_6_1)
+		return -EINVAL;
+	return mapping->storage ? 0 : -EPERM;
+}
+
 int queue_pin_buffers(struct queue_pins *pins, const struct vm *vm,
 		      const struct kfd_ioctl_create_queue_args *args)
 {
 	pins->vm = vm;
 	if (vm->gpu->driver->release == LINUX_6_1)
-		return 0;
+		return check_for_mes(vm, args->write_pointer_address);
 	if (!pin(pins, QUEUE_WRITE_POINTER, args->write_pointer_address, settings.page_size) ||
 	    !pin(pins, QUEUE_READ_POINTER, args->read_pointer_address, settings.page_size) ||
 	    !pin_first_ring(pins, args) ||
 	    (queue_type_is_compute(args->queue_type) && !pin_compute_buffers(pins, args)))
 		return -EINVAL;
-	if (vm->gpu->gfx_version < GFX11)
-		return 0;
-
-	/* The MES scheduler pins the write pointer, to watch it through its own GPU's GART. */
-	const struct mapping *pointer = pins->mappings[QUEUE_WRITE_POINTER];
-
-	if (pointer->owner != vm->gpu)
-		return -EINVAL;
-	return pointer->storage ? 0 : -EPERM;
+	return check_for_mes(vm, args->write_pointer_address);
 }
 
 int queue_pin_new_ring(struct queue_pins *pins, uint64_t address, uint32_t size)

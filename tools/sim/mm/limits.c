@@ -29,7 +29,10 @@ static uint64_t gtt_room(const struct mm *mm, const struct hardware *hardware)
 static uint64_t vram_room(const struct mm *mm, const struct gpu *gpu, uint64_t used)
 {
 	uint64_t page_tables = MAX(gpu->hardware->system_memory >> 14, PAGE_TABLE_RESERVE);
-	uint64_t room = room_below(gpu->vram_size, used + page_tables);
+	/* Linux 7.2 holds nothing back for page tables on an APU, unless that is an MI300A. */
+	bool has_no_reserve = gpu->vram_is_gtt && gpu->driver->release >= LINUX_7_2 &&
+			      !gpu_is_cdna2_or_later(gpu);
+	uint64_t room = room_below(gpu->vram_size, used + (has_no_reserve ? 0 : page_tables));
 
 	return gpu->vram_is_gtt ? MIN(room, gtt_room(mm, gpu->hardware)) : room;
 }

@@ -154,8 +154,10 @@ static bool decode_matrix(uint64_t bits, struct instruction *inst)
 		inst->src[i] = whole(bit_field(bits, 32 + 9 * i, 9));
 		inst->src[i].sign_extend = !is_float && bit_field(bits, 61 + i, 1);
 		inst->src[i].negate = is_float && bit_field(bits, 61 + i, 1);
-		inst->upper[i].negate = is_float && bit_field(bits, 8 + i, 1);
+		inst->upper[i].negate = bit_field(bits, 8 + i, 1);
 	}
+	if (!is_float && bit_field(bits, 8, 3))
+		return false;
 	inst->src[2].absolute = inst->upper[2].negate;
 	inst->dst = REG_VGPR + bit_field(bits, 0, 8);
 	inst->dst_part = half(bit_field(bits, 13, 1));
