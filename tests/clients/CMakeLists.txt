@@ -53,6 +53,7 @@ endfunction()
 
 set(clients ${CMAKE_CURRENT_SOURCE_DIR})
 add_client_script(client-judge ${clients}/judge.sh)
+add_client_script(library-rules ${clients}/libraries/rules.sh)
 add_subdirectory(hip)
 add_subdirectory(rocminfo)
 add_subdirectory(rocr)
