@@ -31,7 +31,7 @@ test_every_family_copies_and_signals() {
 
 test_a_kernel_runs_where_it_can() {
 	local machine
-	for machine in gfx900 gfx90a gfx942; do
+	for machine in gfx900 gfx90a gfx942 gfx1100 gfx1151; do
 		diagnoses 0 "" "$machine"
 		has out "node 1 ran a kernel"
 	done
