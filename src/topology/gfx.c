@@ -10,13 +10,7 @@ struct family {
 	const uint16_t *device_ids; /* ends with 0 */
 };
 
-#define FAMILY(name, gfx, ...)                    \
-	{                                         \
-		{ gfx, name }, (const uint16_t[]) \
-		{                                 \
-			__VA_ARGS__, 0            \
-		}                                 \
-	}
+#define FAMILY(name, gfx, ...) { { gfx, name }, (const uint16_t[]){ __VA_ARGS__, 0 } }
 
 /*
  * Old drivers give no version, and newer ones lump some of these chips together. From gfx11 on the

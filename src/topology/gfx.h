@@ -8,7 +8,7 @@
 #define GFX(major, minor, stepping) ((uint32_t)((major) << 16 | (minor) << 8 | (stepping)))
 #define GFX_MAJOR(gfx)		    ((gfx) >> 16)
 #define GFX_MINOR(gfx)		    ((gfx) >> 8 & 0xff)
-#define GFX_STEPPING(gfx)	    ((gfx)&0xff)
+#define GFX_STEPPING(gfx)	    ((gfx) & 0xff)
 
 #define GFX_OLDEST GFX(7, 0, 0)
 

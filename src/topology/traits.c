@@ -4,9 +4,9 @@
 #include "topology/gfx.h"
 #include "util/util.h"
 
-#define REGISTERS(vgpr_kib, sgpr_kib, other_kib)                  \
-	.vgpr_size = (vgpr_kib)*KIB, .sgpr_size = (sgpr_kib)*KIB, \
-	.other_registers_size = (other_kib)*KIB
+#define REGISTERS(vgpr_kib, sgpr_kib, other_kib)                      \
+	.vgpr_size = (vgpr_kib) * KIB, .sgpr_size = (sgpr_kib) * KIB, \
+	.other_registers_size = (other_kib) * KIB
 
 #define GCN_WAVES     .waves_per_cu = 40, .max_waves_per_engine = 512, .stack_size_per_wave = 8
 #define WAVES(per_cu) .waves_per_cu = (per_cu), .stack_size_per_wave = 12

@@ -14,7 +14,7 @@
 #define TIB (1ULL << 40)
 
 #define ARRAY_SIZE(array)		(sizeof(array) / sizeof((array)[0]))
-#define container_of(ptr, type, member) ((type *)(void *)((char *)(ptr)-offsetof(type, member)))
+#define container_of(ptr, type, member) ((type *)(void *)((char *)(ptr) - offsetof(type, member)))
 
 /* In these, @alignment is a power of two. */
 

@@ -43,7 +43,7 @@ static struct outcome {
 	unsigned int gpus;
 	struct footprint footprint;
 	uint64_t reached[ARRAY_SIZE(faults)];
-} * undisturbed;
+} *undisturbed;
 
 static const struct call *call;
 static const struct fault *fault;

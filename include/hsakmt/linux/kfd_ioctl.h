@@ -513,7 +513,7 @@ enum kfd_smi_event {
 	KFD_SMI_EVENT_PROCESS_END = 13,
 };
 
-#define KFD_SMI_EVENT_MASK_FROM_INDEX(i) (1ULL << ((i)-1))
+#define KFD_SMI_EVENT_MASK_FROM_INDEX(i) (1ULL << ((i) - 1))
 #define KFD_SMI_EVENT_MSG_SIZE		 96
 
 struct kfd_ioctl_smi_events_args {
@@ -600,7 +600,7 @@ enum kfd_dbg_trap_exception_code {
 	EC_MAX,
 };
 
-#define KFD_EC_MASK(ecode) (1ULL << ((ecode)-1))
+#define KFD_EC_MASK(ecode) (1ULL << ((ecode) - 1))
 
 #define KFD_EC_MASK_QUEUE                                                                         \
 	(KFD_EC_MASK(EC_QUEUE_WAVE_ABORT) | KFD_EC_MASK(EC_QUEUE_WAVE_TRAP) |                     \
