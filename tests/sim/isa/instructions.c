@@ -54,6 +54,8 @@ static const struct {
 	{ V2(0x04030201) V3(0x88776655) "v_alignbyte_b32 v1, v3, v2, 1", 0x55040302 },
 	{ V2(0x01ff0510) V3(0x02000120) "v_sad_u8 v1, v2, v3, 3", 1 + 255 + 4 + 16 + 3 },
 	{ V2(0x01ff0502) V3(0x02020103) "v_dot4_i32_i8 v1, v2, v3, 1", 2 - 2 + 5 + 6 + 1 },
+	/* The same with the sum's op_sel_hi clear, as rocBLAS has it */
+	{ V2(0x01ff0502) V3(0x02020103) ".long 0xd3a80001, 0x1a060702", 2 - 2 + 5 + 6 + 1 },
 	{ V2(0x40003c00) V3(0x44004200) "v_dot2_f32_f16 v1, v2, v3, 1.0", 0x41400000 },
 	{ V2(0x0123ff80) "v_sat_pk_u8_i16 v1, v2", 0xff00 },
 	{ V2(0x12345) "v_cvt_pk_i16_i32 v1, v2, -2", 0xfffe7fff },
@@ -263,8 +265,10 @@ static const struct {
 	/* Only part of a dword is in range; a short that is all in range. */
 	{ BUFFER(0, 3) "buffer_load_dword v1, off, s[8:11], 0", 0 },
 	{ BUFFER(0, 3) "buffer_load_ushort v1, off, s[8:11], 0 offset:1", 0x2233 },
-	/* The scalar offset takes no part in the check. */
-	{ BUFFER(0, 1) "buffer_load_ubyte v1, off, s[8:11], 3", 0x11 },
+	/* The scalar offset counts in the check. */
+	{ BUFFER(0, 4) "buffer_load_ubyte v1, off, s[8:11], 3", 0x11 },
+	{ BUFFER(0, 3) "buffer_load_ubyte v1, off, s[8:11], 3", 0 },
+	{ BUFFER(0, 1) "buffer_load_ubyte v1, off, s[8:11], 3", 0 },
 	/* An atomic is checked as a whole, and then does nothing and returns zero. */
 	{ BUFFER(0, 4) V4(1) "v_mov_b32 v5, 1; buffer_atomic_swap_x2 v[4:5], off, s[8:11], 0 glc;"
 			     "buffer_load_dword v1, off, s[8:11], 0; v_add3_u32 v1, v1, v4, v5",

@@ -82,7 +82,8 @@ static bool place_buffer(struct wave *wave, const struct instruction *inst, stru
 {
 	struct buffer_resource buffer =
 		wave_generation(wave)->buffer(&wave->sgpr[inst->base], inst);
-	uint64_t base = buffer.base + (uint32_t)wave_scalar(wave, inst->scalar_offset, TYPE_U32, 0);
+	uint32_t scalar_offset = wave_scalar(wave, inst->scalar_offset, TYPE_U32, 0);
+	uint64_t base = buffer.base + scalar_offset;
 	const uint32_t *indices = optional_row(wave, inst->address, inst->has_index);
 	const uint32_t *offsets =
 		optional_row(wave, inst->address + inst->has_index, inst->has_offset);
@@ -91,6 +92,9 @@ static bool place_buffer(struct wave *wave, const struct instruction *inst, stru
 	uint32_t lane_mask = buffer.adds_lane ? UINT32_MAX : 0, first = inst->offset;
 	row_t is_short;
 
+	/* rocBLAS counts on this to read zeros past the edge of a matrix. */
+	if (buffer.offset_limit != UINT32_MAX)
+		buffer.offset_limit -= smaller(scalar_offset, buffer.offset_limit);
 	for_all_lanes(lane, wave->lanes)
 	{
 		uint32_t index = indices[lane] + ((uint32_t)lane & lane_mask);
