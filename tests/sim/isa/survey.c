@@ -56,6 +56,12 @@ static void note_refusal(const struct target *target, const struct instruction *
 	known->count++;
 }
 
+/* gfx11's functions lie between zeros and s_code_end, neither of which can run. */
+static bool is_padding(uint32_t word)
+{
+	return !word || word == 0xbf9f0000;
+}
+
 static void survey_text(const struct target *target, struct bytes text)
 {
 	struct instruction inst;
@@ -67,7 +73,7 @@ static void survey_text(const struct target *target, struct bytes text)
 			memcpy(words, text.start + at, sizeof(words));
 		else
 			memcpy(words, text.start + at, text.size - at);
-		if (!target->generation->decode(target->id, words, &inst))
+		if (!target->generation->decode(target->id, words, &inst) && !is_padding(words[0]))
 			note_refusal(target, &inst, words);
 		tallies[target->id].instructions++;
 	}

@@ -61,6 +61,10 @@ static const struct decoded *decode_run(struct isa_runner *runner, uint64_t pc)
 		decoded->epoch = code->epoch;
 		code->indices[decoded->pc / 4 % CODE_INDICES] = code->count++;
 	}
+	for (struct decoded *decoded = last; decoded > first; decoded--)
+		decoded[-1].stride = decoded->inst.op && (decoded->inst.op->flags & IDLE)
+					     ? decoded->stride + 1
+					     : 1;
 	return first;
 }
 
@@ -115,8 +119,12 @@ static enum step run_straight(struct wave *wave, unsigned int *budget)
 	if (!first)
 		return STEP_FAILED;
 	last = first + smaller(first->run, *budget) - 1;
-	while ((step = at->execute(wave, &at->inst)) == STEP_NEXT && at < last)
-		wave->pc = (++at)->pc;
+	while ((step = at->execute(wave, &at->inst)) == STEP_NEXT && at < last) {
+		at += at->stride;
+		if (__builtin_expect(at > last, false))
+			at = last;
+		wave->pc = at->pc;
+	}
 	*budget -= at - first + (step != STEP_FAILED);
 	if (step == STEP_NEXT || step == STEP_YIELD || step == STEP_SLEEP)
 		wave->pc += at->inst.size;

@@ -16,7 +16,8 @@ struct decoded {
 	uint64_t pc;
 	uint64_t epoch;
 	uint32_t words[INSTRUCTION_MAX_WORDS];
-	unsigned int run; /* this many, from this one on, lie side by side here as in memory */
+	unsigned int run;    /* this many, from this one on, lie side by side here as in memory */
+	unsigned int stride; /* to the next of them that does anything, or else to the last */
 	struct instruction inst;
 };
 

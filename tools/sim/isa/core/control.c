@@ -243,7 +243,7 @@ const struct operation isa_control_operations[] = {
 	{ "s_movreld_b64", TYPE_U64, { TYPE_U64 }, .detail = 1, .execute = move_relative },
 	{ "s_set_gpr_idx_idx", .src = { TYPE_U32 }, .execute = set_index },
 	{ "s_set_gpr_idx_on", .src = { TYPE_U32 }, .execute = start_indexing },
-	{ "s_nop", .execute = nothing },
+	{ "s_nop", .flags = IDLE, .execute = nothing },
 	{ "s_endpgm", .flags = LEAVES, .execute = end_program },
 	{ "s_branch", .flags = LEAVES, .execute = branch },
 	{ "s_cbranch_scc0", .execute = branch_on_scc },

@@ -37,6 +37,7 @@ static inline bool type_is_half(enum type type)
 
 enum operation_flag {
 	LEAVES = 1 << 0, /* never leads to the instruction after it */
+	IDLE = 1 << 1,	 /* does nothing, and so may be passed over */
 	SETS_EXEC = 1 << 2,
 
 	/* Scalar arithmetic */

@@ -44,14 +44,14 @@ static bool is_modified(const struct source *source)
 	return source->part != PART_DWORD || source->absolute || source->negate;
 }
 
-static const uint32_t *spread(uint32_t *rows, uint64_t value, enum type type)
+static const uint32_t *spread(uint32_t *rows, uint64_t value, enum type type, unsigned int count)
 {
 	if (type == TYPE_BIT)
-		row_from_mask(rows, value, MAX_LANES);
+		row_from_mask(rows, value, count);
 	else
-		row_fill(rows, value, MAX_LANES);
+		row_fill(rows, value, count);
 	if (type != TYPE_BIT && type_is_wide(type))
-		row_fill(rows + MAX_LANES, value >> 32, MAX_LANES);
+		row_fill(rows + MAX_LANES, value >> 32, count);
 	return rows;
 }
 
@@ -136,7 +136,7 @@ static const uint32_t *fetch_modified(struct wave *wave, const struct instructio
 		source->operand >= REG_VGPR
 			? wave_row(wave, source->operand)
 			: spread(rows, wave_scalar(wave, source->operand, stored, inst->literal),
-				 stored);
+				 stored, wave->lanes);
 
 	if (is_modified(source) && type != TYPE_BIT) {
 		modify_source(rows, values, source, stored, wave->lanes);
@@ -360,7 +360,7 @@ static const uint32_t *fetch(struct wave *wave, const struct instruction *inst, 
 	return spread((uint32_t *)wave->runner->operands[index],
 		      operand < SCALAR_REGS ? wave_scalar(wave, operand, type, 0)
 					    : inst->constants[index],
-		      type);
+		      type, wave->lanes);
 }
 
 static enum step compute_plainly(struct wave *wave, const struct instruction *inst,
@@ -396,11 +396,8 @@ static const uint32_t *fetch_narrow(struct wave *wave, const struct instruction 
 {
 	if (operand >= REG_VGPR)
 		return wave_row(wave, operand);
-	if (type == TYPE_BIT)
-		row_from_mask(row, wave->sgpr[operand], MIN_LANES);
-	else
-		row_fill(row, wave_scalar(wave, operand, TYPE_U32, inst->literal), MIN_LANES);
-	return row;
+	return spread(row, wave_scalar(wave, operand, TYPE_U32, inst->literal),
+		      type == TYPE_BIT ? TYPE_BIT : TYPE_U32, MIN_LANES);
 }
 
 static void compute_narrow(struct wave *wave, const struct instruction *inst,

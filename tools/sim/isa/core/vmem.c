@@ -93,7 +93,7 @@ static bool place_buffer(struct wave *wave, const struct instruction *inst, stru
 	row_t is_short;
 
 	/* rocBLAS counts on this to read zeros past the edge of a matrix. */
-	if (buffer.offset_limit != UINT32_MAX)
+	if (buffer.offset_limit != UINT32_MAX && buffer.index_limit == UINT32_MAX)
 		buffer.offset_limit -= smaller(scalar_offset, buffer.offset_limit);
 	for_all_lanes(lane, wave->lanes)
 	{
