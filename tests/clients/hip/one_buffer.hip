@@ -24,6 +24,8 @@ static void one_buffer()
 		on_gpu<uint32_t> target(source.size());
 		hipStream_t stream;
 
+		// Such a stream would not wait for the target to be cleared.
+		HIP(hipStreamSynchronize(nullptr));
 		HIP(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
 		for (size_t i; (i = next++) < copies;) {
 			size_t count = source.size() / 4 + source.size() / 4 * 3 * i / copies;
