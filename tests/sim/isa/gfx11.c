@@ -200,6 +200,21 @@ START_TEST(scratch_is_counted_by_engine_and_wave_size)
 }
 END_TEST
 
+START_TEST(the_trap_handler_learns_that_a_wave_has_started)
+{
+	rig_init(ISA_GFX1151);
+	rig_assemble("s_endpgm");
+	assemble(
+		ISA_GFX1151, 64,
+		"s_getreg_b32 m0, hwreg(HW_REG_TRAPSTS); s_sendmsg sendmsg(MSG_INTERRUPT); s_rfe_b64 ttmp[0:1]",
+		rig.memory.trap_handler, sizeof(rig.memory.trap_handler));
+	rig.env.trap_handler = gpu_address(trap_handler);
+	rig.env.debug.traps = ISA_TRAP_ON_WAVE_START;
+	rig_run();
+	ck_assert_uint_eq(rig.payload, 1 << 17);
+}
+END_TEST
+
 enum kind {
 	SINGLE,
 	HALF,
@@ -328,6 +343,7 @@ Suite *test_suite(void)
 	add_table_test(tcase, what_cannot_run_is_named, refused);
 	tcase_add_loop_test(tcase, a_processor_takes_a_group_on_four_simds_and_a_unit_on_two, 0, 2);
 	tcase_add_loop_test(tcase, scratch_is_counted_by_engine_and_wave_size, 0, 2);
+	tcase_add_test(tcase, the_trap_handler_learns_that_a_wave_has_started);
 	tcase_add_loop_test(tcase, matrices_are_multiplied, 0, 2 * ARRAY_SIZE(products));
 	tcase_add_loop_test(tcase, an_integer_product_saturates_if_asked, 0, 2);
 	return suite;

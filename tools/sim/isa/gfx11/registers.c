@@ -5,6 +5,7 @@
 #include "isa/gfx11/gfx11.h"
 
 enum hardware_register {
+	HW_TRAPSTS = 3,
 	HW_FLAT_SCRATCH_LOW = 20,
 	HW_FLAT_SCRATCH_HIGH = 21,
 	HW_ID1 = 23,
@@ -29,6 +30,17 @@ enum bounds {
 #define RSRC1_WGP_MODE	  (1U << 29)
 #define ARRAYS_PER_ENGINE 2
 #define CYCLE_BITS	  20
+
+/* These bits of TRAPSTS lie lower here than the core has them. */
+#define TRAP_EVENTS	 (TRAPSTS_HOST_TRAP | TRAPSTS_WAVE_START | TRAPSTS_WAVE_END)
+#define TRAP_EVENTS_DROP 6
+
+static uint32_t swap_trap_events(uint32_t trapsts)
+{
+	uint32_t differing = (trapsts ^ trapsts << TRAP_EVENTS_DROP) & TRAP_EVENTS;
+
+	return trapsts ^ differing ^ differing >> TRAP_EVENTS_DROP;
+}
 
 static void start_wave(struct wave *wave, unsigned int next_sgpr, uint32_t scratch_offset)
 {
@@ -66,6 +78,9 @@ static bool read_register(const struct wave *wave, unsigned int id, uint32_t *va
 	case HW_FLAT_SCRATCH_HIGH:
 		*value = wave->sgpr[REG_HIDDEN_SCRATCH + id - HW_FLAT_SCRATCH_LOW];
 		return true;
+	case HW_TRAPSTS:
+		*value = swap_trap_events(wave->trapsts);
+		return true;
 	case HW_ID1:
 		*value = hardware_id(wave);
 		return true;
@@ -82,7 +97,7 @@ static void write_register(struct wave *wave, unsigned int id, uint32_t value)
 	if (id == HW_FLAT_SCRATCH_LOW || id == HW_FLAT_SCRATCH_HIGH)
 		wave->sgpr[REG_HIDDEN_SCRATCH + id - HW_FLAT_SCRATCH_LOW] = value;
 	else
-		write_common_register(wave, id, value);
+		write_common_register(wave, id, id == HW_TRAPSTS ? swap_trap_events(value) : value);
 	wave->mode &= ~MODE_INDEX_VGPRS; /* that bit has another use here */
 }
 
