@@ -9,7 +9,8 @@ packages=$scratch/packages
 test_lintian() {
 	local debs=("$packages"/*.deb)
 	same "${#debs[@]}" 3
-	exits 0 lintian --fail-on error "${debs[@]}"
+	# Rendering every manual page would be two thirds of its work.
+	exits 0 lintian -X documentation/manual --fail-on error "${debs[@]}"
 }
 
 test_a_client_builds_from_the_debs() {

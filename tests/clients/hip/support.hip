@@ -81,6 +81,8 @@ template <typename T> struct on_gpu {
 	{
 		HIP(hipMalloc(&data, bytes()));
 		HIP(hipMemset(data, 0, bytes()));
+		// The fill is asynchronous, and a non-blocking stream would not wait for it.
+		HIP(hipStreamSynchronize(nullptr));
 	}
 
 	explicit on_gpu(const std::vector<T> &values) : count(values.size())
