@@ -2,6 +2,7 @@
 /* Calls that need Linux 7 or a recent driver of AMD's own, and what they give on other drivers. */
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
@@ -23,7 +24,7 @@ static HSAKMT_STATUS transfer(void *memory, uint64_t size, int fd, int64_t offse
 
 static int text_file(void)
 {
-	const int fd = fileno(tmpfile());
+	const int fd = memfd_create("text", 0);
 
 	ck_assert_int_eq(write(fd, TEXT, TEXT_SIZE), TEXT_SIZE);
 	return fd;

@@ -111,6 +111,6 @@ STEP("Get the descriptor of libdrm's device", WITH_BUFFERS(0), .parallel = true)
 	MUST(KMT(GetAmdGPUDeviceFd)(device, &fd));
 }
 
-UNTIMED("No driver that the simulator models can serve them",
+UNTIMED("AMD's 7.0 lacks them, and they only pass one ioctl on or give NOT_SUPPORTED",
 	"AisReadWriteFile SetSigbusDelay SetPersistingCacheSize ImportExternalSemaphore "
 	"DestroyExternalSemaphore QueueSignalExternalSemaphore QueueWaitExternalSemaphore")

@@ -320,6 +320,7 @@ static void expect_refusal(const char *words)
 	char message[1024] = "";
 	HSAKMT_STATUS status;
 
+	ck_assert_int_ge(real_stderr, 0);
 	ck_assert(!pipe(ends) && dup2(ends[1], STDERR_FILENO) >= 0 && !close(ends[1]));
 	status = hsaKmtOpenKFD();
 	dup2(real_stderr, STDERR_FILENO);

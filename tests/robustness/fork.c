@@ -101,6 +101,8 @@ static void start_afresh(const char *order)
 
 static void fork_inside_ioctl(void)
 {
+	/* Without handlers, a thread that runs during the fork may leave the heap locked. */
+	const bool resume_first = spawn == fork;
 	pthread_t caller, resumer;
 	int status;
 
@@ -113,14 +115,13 @@ static void fork_inside_ioctl(void)
 	ck_assert(!pthread_create(&caller, NULL, make_call, NULL));
 	sim_wait_parked();
 
-	/* Without handlers, a thread that runs during the fork may leave the heap locked. */
-	if (spawn == fork)
+	if (resume_first)
 		ck_assert(!pthread_create(&resumer, NULL, resume_call, NULL));
 	for (size_t i = 0; i < order_count; i++)
 		if (!spawn())
 			start_afresh(orders[(first_order + i) % ARRAY_SIZE(orders)]);
 	sem_post(&forked);
-	if (spawn != fork)
+	if (!resume_first)
 		ck_assert(!pthread_create(&resumer, NULL, resume_call, NULL));
 	pthread_barrier_wait(&finish_line);
 	pthread_join(resumer, NULL);

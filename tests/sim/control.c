@@ -70,6 +70,7 @@ START_TEST(each_kind_of_call_can_fail)
 	void *page = user_pages(PAGE);
 	int fd = open("/proc/cpuinfo", O_RDONLY);
 
+	ck_assert_int_ge(fd, 0);
 	sim_fail(kinds[_i], SIM_ANY, SIM_ALWAYS, ENOSPC);
 
 	int first = make_call(kinds[_i], page, fd), second = make_call(kinds[_i], page, fd);

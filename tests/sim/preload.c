@@ -75,8 +75,13 @@ END_TEST
 START_TEST(relative_paths_are_followed)
 {
 	DIR *nodes = opendir(TOPOLOGY "/nodes");
-	int node = openat(dirfd(nodes), "1", O_RDONLY | O_DIRECTORY);
+	int node;
 
+	ck_assert_ptr_nonnull(nodes);
+	node = dirfd(nodes);
+	ck_assert_int_ge(node, 0);
+	node = openat(node, "1", O_RDONLY | O_DIRECTORY);
+	ck_assert_int_ge(node, 0);
 	sim_deny_read(TOPOLOGY "/nodes/1/name", EIO);
 	sim_trace_start();
 	assert_error(try_read(node, "name"), EIO);
@@ -100,8 +105,11 @@ START_TEST(device_files_are_character_devices)
 	struct stat by_name, by_descriptor;
 	int fd = open(RENDER, O_RDWR | O_TRUNC);
 
+	ck_assert_int_ge(fd, 0);
+	fd = dup(fd);
+	ck_assert_int_ge(fd, 0);
 	assert_done(stat(RENDER, &by_name));
-	assert_done(fstat(dup(fd), &by_descriptor));
+	assert_done(fstat(fd, &by_descriptor));
 	ck_assert(S_ISCHR(by_name.st_mode) && S_ISCHR(by_descriptor.st_mode));
 	ck_assert_uint_eq(by_name.st_rdev, makedev(226, 129));
 	ck_assert_uint_eq(by_descriptor.st_rdev, by_name.st_rdev);

@@ -197,7 +197,7 @@ static int debug(uint32_t op, struct kfd_runtime_info *info)
 START_TEST(a_debugger_and_a_mask_exclude_each_other_on_gfx1100)
 {
 	request args = open_with_request(_i ? "gfx1100" : "gfx1151", "1.17", 0);
-	struct kfd_runtime_info info;
+	struct kfd_runtime_info info = { 0 };
 
 	assert_done(KFD_WITH(RUNTIME_ENABLE, runtime_enable,
 			     .mode_mask = KFD_RUNTIME_ENABLE_MODE_ENABLE_MASK));

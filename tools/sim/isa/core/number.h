@@ -58,7 +58,7 @@ static inline uint64_t low_bits(unsigned int count)
 
 static inline uint32_t bit_field(uint64_t value, unsigned int first, unsigned int count)
 {
-	return (value >> first) & ((1ULL << count) - 1);
+	return (value >> first) & low_bits(count);
 }
 
 static inline int64_t sign_extend(uint64_t value, unsigned int bits)
