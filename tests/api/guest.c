@@ -141,7 +141,8 @@ START_TEST(program_at_low_addresses_costs_an_old_gpu_little)
 	map_at((void *)(4 * MIB), PAGE);
 	start("fiji", "1.17");
 	svm = gpu_heap(HSA_HEAPTYPE_DEVICE_SVM);
-	ck_assert_uint_ge(svm.SizeInBytes, (svm.VirtualBaseAddress + svm.SizeInBytes) / 16 * 15);
+	/* No more than this, since POWER loads even a position-independent program at 4 GiB. */
+	ck_assert_uint_ge(svm.SizeInBytes, (svm.VirtualBaseAddress + svm.SizeInBytes) / 8 * 7);
 }
 END_TEST
 #endif

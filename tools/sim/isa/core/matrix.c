@@ -162,7 +162,7 @@ struct product {
 
 /* Defines a function that adds, in the order of k, to @width neighbouring elements of @sums. */
 #define ACCUMULATE(name, type, member, add_product)                                                \
-	static inline void name(type *restrict sums, const struct product *product,                \
+	static inline void name(type sums[restrict], const struct product *product,                \
 				struct line line, unsigned int width)                              \
 	{                                                                                          \
 		type partial[QUARTER_LANES];                                                       \
