@@ -7,6 +7,9 @@
 
 #include "hsakmt/hsakmt.h"
 
+/* The library that this is compared with knows no later fields. */
+#define ROCM_7_0_NODE_SIZE 368
+
 #define MUST(call) must(call, #call)
 
 static void must(HSAKMT_STATUS status, const char *call)
@@ -40,7 +43,7 @@ static void print_node(HSAuint32 id, HsaNodeProperties node)
 	memset(node.MarketingName, 0, sizeof(node.MarketingName));
 	node.VGPRSizePerCU = 0;
 	printf("node %u", id);
-	print_words(&node, sizeof(node));
+	print_words(&node, ROCM_7_0_NODE_SIZE);
 }
 
 static void print_banks(HSAuint32 id, HSAuint32 count)
