@@ -83,18 +83,28 @@ static bool is_free(uint64_t address)
 	return !reserve_at(address, page_size) && !sys_unmap(address, page_size);
 }
 
-/* The kernel hands out addresses downwards from @top, so it comes late to those far below. */
+static bool try_guessing_ground(struct aperture *shared, uint64_t top, uint64_t depth,
+				uint64_t size)
+{
+	uint64_t start = align_down(top - depth, HUGE_PAGE);
+
+	if (top <= 2 * depth || !is_free(start) || !is_free(start + size))
+		return false;
+	shared->heap.start = shared->first_guess = start;
+	shared->heap.end = start + size;
+	return true;
+}
+
+/*
+ * The kernel hands out addresses downwards from @top, so it comes late to those far below. The
+ * deeper try is for a host that has reserved terabytes there, as newer AddressSanitizers do.
+ */
 static void choose_guessing_ground(struct aperture *shared, uint64_t top)
 {
-	for (uint64_t size = 4 * TIB; size >= 4 * GIB; size /= 32) {
-		uint64_t start = align_down(top - 2 * size, HUGE_PAGE);
-
-		if (top > 4 * size && is_free(start) && is_free(start + size)) {
-			shared->heap.start = shared->first_guess = start;
-			shared->heap.end = start + size;
+	for (uint64_t size = 4 * TIB; size >= 4 * GIB; size /= 32)
+		if (try_guessing_ground(shared, top, 2 * size, size) ||
+		    try_guessing_ground(shared, top, 4 * size, size))
 			return;
-		}
-	}
 }
 
 static uint64_t max_shared_alignment(const struct config *config, const struct node_table *nodes)
