@@ -65,7 +65,7 @@ UNCHECKED static bool is_granted(void)
 
 UNCHECKED static void *remember(void *block)
 {
-	if (block && watching && !sim_inside()) {
+	if (block && watching && !in_libdrm && !sim_inside()) {
 		if (block_count == sizeof(blocks) / sizeof(blocks[0]))
 			abort();
 		blocks[block_count++] = block;
@@ -121,7 +121,11 @@ HOOK void free(void *block)
 	}
 }
 
-/* libdrm crashes if some of its allocations fail, so they are granted or refused together. */
+/*
+ * libdrm crashes if some of its allocations fail, so they are granted or refused together. They
+ * count as one block, the handle: what else it keeps for an APU depends on whether amdgpu.ids
+ * opens.
+ */
 HOOK int amdgpu_device_initialize(int fd, uint32_t *major, uint32_t *minor,
 				  amdgpu_device_handle *handle)
 {
@@ -133,5 +137,9 @@ HOOK int amdgpu_device_initialize(int fd, uint32_t *major, uint32_t *minor,
 	in_libdrm = true;
 	err = next(fd, major, minor, handle);
 	in_libdrm = false;
+	if (!err) {
+		forget(*handle);
+		remember(*handle);
+	}
 	return err;
 }
