@@ -22,9 +22,9 @@ static int grow(struct alias_space *space, uint64_t size)
 	/* A child would only find it in the way of its own. */
 	sys_advise(more.address, more.size, MADV_DONTFORK);
 
-	pthread_mutex_lock(&aperture->lock);
+	spin_lock(&aperture->lock);
 	aperture->heap.end += more.size;
-	pthread_mutex_unlock(&aperture->lock);
+	spin_unlock(&aperture->lock);
 	space->reserved += more.size;
 	return 0;
 }
@@ -60,13 +60,13 @@ static uint64_t shorten_heap(struct aperture *aperture, uint64_t reserved)
 {
 	uint64_t used;
 
-	pthread_mutex_lock(&aperture->lock);
+	spin_lock(&aperture->lock);
 	used = va_heap_top(&aperture->heap) + aperture->heap.margin - aperture->start;
 	if (used < reserved / 4) {
 		reserved = align_up(MAX(2 * used, KEPT_SIZE), HUGE_PAGE);
 		aperture->heap.end = aperture->start + reserved;
 	}
-	pthread_mutex_unlock(&aperture->lock);
+	spin_unlock(&aperture->lock);
 	return reserved;
 }
 

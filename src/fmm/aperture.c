@@ -32,7 +32,7 @@ void aperture_init(struct aperture *aperture, enum aperture_kind kind, uint64_t 
 		.max_alignment = HUGE_PAGE,
 		.heap = { .start = start, .end = end, .margin = guard_size },
 	};
-	pthread_mutex_init(&aperture->lock, NULL);
+	spin_init(&aperture->lock);
 }
 
 void aperture_unmap_unused(struct aperture *aperture)
@@ -41,7 +41,7 @@ void aperture_unmap_unused(struct aperture *aperture)
 	struct va_block *block;
 
 	/* A thread that was left behind may have been changing the heap. */
-	if (!aperture->kind || pthread_mutex_trylock(&aperture->lock))
+	if (!aperture->kind || !spin_trylock(&aperture->lock))
 		return;
 
 	while ((block = va_heap_next(&aperture->heap, passed))) {
@@ -54,7 +54,7 @@ void aperture_unmap_unused(struct aperture *aperture)
 		}
 	}
 	sys_unmap(start, aperture->end - start);
-	pthread_mutex_unlock(&aperture->lock);
+	spin_unlock(&aperture->lock);
 }
 
 /* Larger buffers get larger alignment, so that the GPU's TLB covers them with fewer entries. */
@@ -69,7 +69,7 @@ static bool take_from_heap(struct range *range, uint64_t alignment, uint64_t pha
 {
 	struct aperture *aperture = range->aperture;
 
-	pthread_mutex_lock(&aperture->lock);
+	spin_lock(&aperture->lock);
 	if (range->start) {
 		range->in_heap = va_heap_alloc_at(&aperture->heap, &range->block);
 	} else {
@@ -78,7 +78,7 @@ static bool take_from_heap(struct range *range, uint64_t alignment, uint64_t pha
 		    ++aperture->unguessed % KERNELS_TURN == 0)
 			aperture->heap.start = aperture->first_guess;
 	}
-	pthread_mutex_unlock(&aperture->lock);
+	spin_unlock(&aperture->lock);
 	return range->in_heap;
 }
 
@@ -173,9 +173,9 @@ int range_guess(struct range *range, struct aperture *aperture, uint64_t address
 
 static void give_up_below(struct aperture *aperture, uint64_t address)
 {
-	pthread_mutex_lock(&aperture->lock);
+	spin_lock(&aperture->lock);
 	aperture->heap.start = MAX(aperture->heap.start, address);
-	pthread_mutex_unlock(&aperture->lock);
+	spin_unlock(&aperture->lock);
 }
 
 /* The end of a heap that is used for guessing never moves. */
@@ -296,9 +296,9 @@ void range_release(struct range *range)
 		give_up_below(aperture, range->start + range->size);
 
 	if (range->in_heap) {
-		pthread_mutex_lock(&aperture->lock);
+		spin_lock(&aperture->lock);
 		va_heap_free(&aperture->heap, &range->block);
-		pthread_mutex_unlock(&aperture->lock);
+		spin_unlock(&aperture->lock);
 	}
 	range->aperture = NULL;
 }

@@ -2,12 +2,12 @@
 /* Where addresses come from, and how they go back. */
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "os/backend.h"
+#include "util/spin.h"
 #include "util/util.h"
 #include "util/va_heap.h"
 
@@ -40,7 +40,7 @@ struct aperture {
 
 	_Atomic uint64_t next_fresh; /* tokens past the end, which serve once and need no heap */
 
-	pthread_mutex_t lock;	/* a leaf; protects the rest */
+	struct spin lock;	/* a leaf; protects the rest */
 	struct va_heap heap;	/* whose margin is the guard */
 	uint64_t first_guess;	/* where the heap started, before wrong guesses moved it on */
 	unsigned int unguessed; /* ranges that the kernel has placed since */

@@ -59,7 +59,12 @@ int fmm_attach(struct fmm *fmm, const struct node_table *nodes, const struct con
 	roster = roster_update(fmm->roster, nodes, fmm->slot_count);
 	if (!roster)
 		return -ENOMEM;
+
+	/* Answers point to the roster's node ids. */
+	spin_lock(&fmm->index.lock.spin);
 	fmm->roster = roster;
+	answers_forget_all(&fmm->index.answers);
+	spin_unlock(&fmm->index.lock.spin);
 	return 0;
 }
 

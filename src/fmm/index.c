@@ -3,23 +3,14 @@
 
 #include <stdlib.h>
 
-#include "os/clock.h"
 #include "share/share.h"
-#include "util/cancel.h"
-
-/* Most calls release their object within nanoseconds, so others look this often before they sleep.
- */
-#define WAKEFUL_LOOKS 256
-
-#define NS_PER_SECOND (1000 * NS_PER_MS)
 
 /* Each tree always has a node, so that its only object comes and goes without one. */
 int index_init(struct index *index)
 {
 	struct btree_node *nodes[] = { malloc(sizeof(**nodes)), malloc(sizeof(**nodes)) };
-	pthread_condattr_t attributes;
 
-	if (!nodes[0] || !nodes[1]) {
+	if (!nodes[0] || !nodes[1] || answers_init(&index->answers)) {
 		free(nodes[0]);
 		free(nodes[1]);
 		return -ENOMEM;
@@ -27,10 +18,6 @@ int index_init(struct index *index)
 	btree_add_spare(&index->ranges, nodes[0]);
 	btree_add_spare(&index->registrations, nodes[1]);
 	brlock_init(&index->lock);
-	pthread_condattr_init(&attributes);
-	pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-	pthread_cond_init(&index->released, &attributes);
-	pthread_condattr_destroy(&attributes);
 	return 0;
 }
 
@@ -39,49 +26,13 @@ static struct btree_node *take_surplus(struct btree *tree)
 	return tree->spare_count > 1 ? btree_take_surplus(tree) : NULL;
 }
 
-static bool holds(const struct object *obj, uint64_t address)
+static struct object *range_holding(const struct index *index, uint64_t address)
 {
+	struct object *obj = btree_floor(&index->ranges, address);
+
 	/* What a query copies may begin a cache line earlier. */
 	__builtin_prefetch(obj);
-	return obj && address - obj->range.start < obj->range.size;
-}
-
-/* Most calls name the start of a range, which the cache finds with one miss instead of several. */
-static inline struct object *range_holding(const struct index *index, uint64_t address)
-{
-	struct object *cached = page_cache_get(&index->first_pages, address), *obj;
-
-	if (holds(cached, address))
-		return cached;
-	obj = btree_floor(&index->ranges, address);
-	if (!holds(obj, address))
-		return NULL;
-	if (!cached && address - obj->range.start < 4 * KIB)
-		page_cache_put(&index->first_pages, address, obj);
-	return obj;
-}
-
-/* Releases the write lock, after the number of ranges has changed by @change. */
-static void unlock_and_fit_cache(struct index *index, int change)
-{
-	struct page_cache cache, old;
-
-	index->range_count += change;
-	cache.size = page_cache_size_for(&index->first_pages, index->range_count);
-	old = index->first_pages;
-	brlock_write_unlock(&index->lock);
-	if (cache.size == old.size)
-		return;
-
-	/* It starts out empty, and lookups fill it. */
-	cache.entries = cache.size ? calloc(cache.size, sizeof(*cache.entries)) : NULL;
-	if (cache.size && !cache.entries)
-		return;
-	brlock_write_lock(&index->lock);
-	old = index->first_pages;
-	index->first_pages = cache;
-	brlock_write_unlock(&index->lock);
-	free(old.entries);
+	return obj && address - obj->range.start < obj->range.size ? obj : NULL;
 }
 
 static struct object *registration_at(const struct index *index, uint64_t address)
@@ -135,6 +86,13 @@ static int insert_range(struct index *index, struct object *obj)
 	return 0;
 }
 
+/* A registration answers for any of the library's own memory that it covers. */
+static void forget_answers_under(struct index *index, const struct object *registration)
+{
+	if (btree_overlaps(&index->ranges, registration->user_address, registration->user_size))
+		answers_forget_all(&index->answers);
+}
+
 static int insert(struct index *index, struct object *obj)
 {
 	bool registration = obj->kind == OBJECT_USERPTR;
@@ -147,10 +105,13 @@ static int insert(struct index *index, struct object *obj)
 		err = -ERR_LOOK_AGAIN;
 	else
 		err = insert_range(index, obj);
-	if (registration && !err)
+	if (registration && !err) {
+		forget_answers_under(index, obj);
 		btree_insert(&index->registrations, obj->user_address,
 			     obj->user_address + obj->user_size, obj);
-	unlock_and_fit_cache(index, !registration && !err);
+	}
+	index->range_count += !registration && !err;
+	brlock_write_unlock(&index->lock);
 	return err;
 }
 
@@ -173,6 +134,7 @@ int index_publish(struct index *index, struct object *obj, int err, void **addre
 
 static void update_registration(struct index *index, struct object *obj)
 {
+	forget_answers_under(index, obj);
 	btree_replace(&index->registrations, obj->user_address, obj->user_address + obj->user_size,
 		      obj);
 }
@@ -240,38 +202,25 @@ inline struct object *index_find(const struct index *index, uint64_t address, en
 	return obj->kind == OBJECT_USERPTR ? registration_at(index, obj->user_address) : obj;
 }
 
-static bool stays_acquired(const struct object *obj)
-{
-	for (int i = 0; i < WAKEFUL_LOOKS; i++)
-		if (!obj->acquired)
-			return false;
-	return true;
-}
-
-/* A release without the mutex may miss a thread that is just beginning to wait, hence the limit. */
-__attribute__((cold, noinline)) static void wait_for_release(struct index *index)
-{
-	NO_CANCELLATION;
-	uint64_t limit = clock_now_ns() + NS_PER_MS;
-	struct timespec time = { limit / NS_PER_SECOND, limit % NS_PER_SECOND };
-
-	index->waiters++;
-	pthread_cond_timedwait(&index->released, &index->lock.mutex, &time);
-	index->waiters--;
-}
-
 struct object *index_acquire(struct index *index, const void *address, enum match match)
 {
 	struct object *obj;
 
-	pthread_mutex_lock(&index->lock.mutex);
-	while ((obj = index_find(index, (uintptr_t)address, match)) && stays_acquired(obj))
-		wait_for_release(index);
-	if (obj)
+	for (unsigned int round = 0;; round++) {
+		spin_lock(&index->lock.spin);
+		obj = index_find(index, (uintptr_t)address, match);
+		if (!obj || !obj->acquired)
+			break;
+		spin_unlock(&index->lock.spin);
+		spin_pause(round);
+	}
+	if (obj) {
 		atomic_store_explicit(&obj->acquired, true, memory_order_relaxed);
+		index_forget_answer(index, obj);
+	}
 	if (obj == index->resting)
 		index->resting = NULL;
-	pthread_mutex_unlock(&index->lock.mutex);
+	spin_unlock(&index->lock.spin);
 	return obj;
 }
 
@@ -301,23 +250,16 @@ static bool has_parts(const struct object *obj)
 	       obj->kind == OBJECT_SCRATCH;
 }
 
-/* ThreadSanitizer watches the heap even for a library built without it, but sees only mutexes. */
+/* ThreadSanitizer watches the heap even for a library built without it, but sees only locks. */
 void index_release(struct index *index, struct object *obj)
 {
-	if (!index->waiters && !has_parts(obj)) {
-		atomic_store_explicit(&obj->acquired, false, memory_order_release);
-		return;
-	}
-	pthread_mutex_lock(&index->lock.mutex);
-	obj->acquired = false;
-	pthread_cond_broadcast(&index->released);
-	pthread_mutex_unlock(&index->lock.mutex);
-}
+	bool under_lock = has_parts(obj);
 
-static void wake_waiters(struct index *index)
-{
-	if (index->waiters)
-		pthread_cond_broadcast(&index->released);
+	if (under_lock)
+		spin_lock(&index->lock.spin);
+	atomic_store_explicit(&obj->acquired, false, memory_order_release);
+	if (under_lock)
+		spin_unlock(&index->lock.spin);
 }
 
 /* The caller holds the write lock, which this releases. */
@@ -326,15 +268,14 @@ static void remove_and_free(struct index *index, struct object *obj)
 	bool registration = obj->kind == OBJECT_USERPTR || obj->kind == OBJECT_RESTING;
 	struct btree_node *surplus[2];
 
-	page_cache_put(&index->first_pages, obj->range.start, NULL);
 	if (obj->range.size)
 		btree_remove(&index->ranges, obj->range.start);
 	if (registration && registration_at(index, obj->user_address) == obj)
 		btree_remove(&index->registrations, obj->user_address);
 	surplus[0] = take_surplus(&index->ranges);
 	surplus[1] = take_surplus(&index->registrations);
-	wake_waiters(index);
-	unlock_and_fit_cache(index, registration ? 0 : -1);
+	index->range_count -= !registration;
+	brlock_write_unlock(&index->lock);
 
 	if (surplus[0] || surplus[1]) {
 		free(surplus[0]);
@@ -366,7 +307,6 @@ void index_put_to_rest(struct index *index, struct object *obj)
 	obj->user_data = NULL;
 	update_registration(index, obj);
 	atomic_store_explicit(&obj->acquired, false, memory_order_relaxed);
-	wake_waiters(index);
 
 	rested = index->resting;
 	index->resting = obj;

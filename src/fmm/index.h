@@ -5,29 +5,28 @@
  * 1. An object enters the index fully built.
  * 2. Only the thread that has acquired it changes or removes it. Others wait, and then look again.
  * 3. Queries acquire nothing, so what they copy changes atomically or under the write lock.
- * 4. Its addresses are released once, after it has left the index.
+ * 4. An answer is remembered only while its object is not acquired, and so cannot go stale.
+ * 5. Its addresses are released once, after it has left the index.
  *
  * The lock is a leaf: never held across a system call or malloc.
  */
 #pragma once
 
+#include "fmm/answers.h"
 #include "fmm/object.h"
 #include "util/brlock.h"
 #include "util/btree.h"
-#include "util/page_cache.h"
 
 /* What is at the address of a new registration has changed, so look again. */
 #define ERR_LOOK_AGAIN ENOTUNIQ
 
 struct index {
 	struct brlock lock;
-	struct btree ranges;	       /* every object that has one */
-	struct btree registrations;    /* by the caller's address, each with its newest alias */
-	struct page_cache first_pages; /* of ranges, other than aliases */
-	size_t range_count;	       /* likewise */
+	struct btree ranges;	    /* every object that has one */
+	struct btree registrations; /* by the caller's address, each with its newest alias */
+	size_t range_count;	    /* without aliases */
 	struct object *resting;
-	atomic_uint waiters;
-	pthread_cond_t released;
+	struct answers answers; /* for the starts of ranges, other than aliases; under lock.spin */
 };
 
 int index_init(struct index *index);
@@ -87,3 +86,12 @@ struct object *index_find(const struct index *index, uint64_t address, enum matc
 
 /* With the lock held: the object that holds @address, or NULL. Registrations come first. */
 struct object *index_holding(const struct index *index, uint64_t address);
+
+/* With lock.spin held, before a change to what queries say of @obj. */
+static inline void index_forget_answer(struct index *index, struct object *obj)
+{
+	if (obj->answered) {
+		answers_forget(&index->answers, obj->range.start);
+		obj->answered = false;
+	}
+}

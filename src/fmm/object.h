@@ -47,6 +47,7 @@ struct object {
 	uint16_t node_id;
 	uint8_t kind;
 	atomic_bool acquired; /* see index.h */
+	bool answered;	      /* a query's answer may be remembered */
 	bool internal;	      /* the library's own */
 	bool maybe_unmapped;  /* from some of the GPUs that are listed, after failures */
 	bool several_sizes;   /* were registered at this address */

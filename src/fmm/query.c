@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* What is known of an address, and the small changes that a caller may make to it. */
+#include <stdlib.h>
+
 #include "fmm/state.h"
 
 /* Under the read lock. */
@@ -41,23 +43,70 @@ static inline bool describe(const struct roster *roster, const struct object *ob
 	return true;
 }
 
+static void enlarge_answers(struct index *index, uint32_t size)
+{
+	struct answer_table *table = answer_table_new(size);
+	bool moved;
+
+	if (!table)
+		return;
+	spin_lock(&index->lock.spin);
+	moved = answers_move(&index->answers, table);
+	spin_unlock(&index->lock.spin);
+	if (!moved)
+		free(table);
+}
+
+/* Most queries name the start of a range, and an object has just one answer to forget. */
+static bool is_worth_remembering(const struct index *index, const struct object *obj,
+				 uint64_t address)
+{
+	return obj && obj->kind != OBJECT_USERPTR && address - obj->range.start < ANSWER_SPAN &&
+	       !btree_overlaps(&index->registrations, obj->range.start, ANSWER_SPAN);
+}
+
+__attribute__((noinline)) static int look_up(struct fmm *fmm, uint64_t address,
+					     HsaPointerInfo *info)
+{
+	struct index *index = &fmm->index;
+	struct spin *reading = brlock_read_lock(&index->lock), *sole = &index->lock.spin;
+	struct object *obj = index_holding(index, address);
+	/* It must not wait, since a writer who holds that waits for the readers. */
+	bool alone = is_worth_remembering(index, obj, address) &&
+		     (reading == sole || spin_trylock(sole));
+	bool at_rest = alone && !obj->acquired;
+	bool found = describe(fmm->roster, obj, info);
+	uint32_t better_size = 0;
+
+	if (found && at_rest) {
+		answers_put(&index->answers, info);
+		obj->answered = true;
+		better_size = answers_better_size(&index->answers, index->range_count);
+	}
+	if (alone && reading != sole)
+		spin_unlock(sole);
+	spin_unlock(reading);
+
+	if (better_size)
+		enlarge_answers(index, better_size);
+	return found ? 0 : -ERR_UNKNOWN_ADDRESS;
+}
+
 int fmm_query(struct fmm *fmm, const void *address, HsaPointerInfo *info)
 {
-	pthread_mutex_t *slot = brlock_read_lock(&fmm->index.lock);
-	bool found = describe(fmm->roster, index_holding(&fmm->index, (uintptr_t)address), info);
-
-	pthread_mutex_unlock(slot);
-	return found ? 0 : -ERR_UNKNOWN_ADDRESS;
+	if (answers_get(&fmm->index.answers, (uintptr_t)address, info))
+		return 0;
+	return look_up(fmm, (uintptr_t)address, info);
 }
 
 void fmm_neighbours(struct fmm *fmm, uint64_t gpu_address, HsaPointerInfo *below,
 		    HsaPointerInfo *above)
 {
-	pthread_mutex_t *slot = brlock_read_lock(&fmm->index.lock);
+	struct spin *slot = brlock_read_lock(&fmm->index.lock);
 
 	describe(fmm->roster, btree_floor(&fmm->index.ranges, gpu_address), below);
 	describe(fmm->roster, btree_above(&fmm->index.ranges, gpu_address), above);
-	pthread_mutex_unlock(slot);
+	spin_unlock(slot);
 }
 
 int fmm_set_user_data(struct fmm *fmm, const void *address, void *data)
@@ -68,8 +117,10 @@ int fmm_set_user_data(struct fmm *fmm, const void *address, void *data)
 	brlock_write_lock(&fmm->index.lock);
 	obj = index_find(&fmm->index, (uintptr_t)address, MATCH_START);
 	visible = obj && obj->kind < OBJECT_SCRATCH;
-	if (visible)
+	if (visible) {
+		index_forget_answer(&fmm->index, obj);
 		obj->user_data = data;
+	}
 	brlock_write_unlock(&fmm->index.lock);
 	return visible ? 0 : -ERR_UNKNOWN_ADDRESS;
 }

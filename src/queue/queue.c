@@ -38,15 +38,15 @@ static uint32_t driver_id_of(HSA_QUEUEID id)
 void queues_init(struct queues *queues, struct fmm *fmm)
 {
 	queues->fmm = fmm;
-	pthread_mutex_init(&queues->lock, NULL);
+	spin_init(&queues->lock);
 }
 
 void queues_trim(struct queues *queues)
 {
-	pthread_mutex_lock(&queues->lock);
+	spin_lock(&queues->lock);
 	for (size_t i = 0; i < ARRAY_SIZE(queues->doorbells); i++)
 		doorbell_trim(&queues->doorbells[i], queues->fmm);
-	pthread_mutex_unlock(&queues->lock);
+	spin_unlock(&queues->lock);
 }
 
 static bool is_compute(uint32_t type)
@@ -202,9 +202,9 @@ static int create_with_layout(struct queues *queues, const struct queue_request 
 		result.QueueRptrValue = (uintptr_t)&queue->pointers->read;
 	}
 
-	pthread_mutex_lock(&queues->lock);
+	spin_lock(&queues->lock);
 	err = queue_start(queues, queue, request, &result);
-	pthread_mutex_unlock(&queues->lock);
+	spin_unlock(&queues->lock);
 	if (err)
 		goto free_queue;
 
@@ -242,11 +242,11 @@ static struct queue *queue_lock(struct queues *queues, HSA_QUEUEID id)
 {
 	const struct queue_slot *slot;
 
-	pthread_mutex_lock(&queues->lock);
+	spin_lock(&queues->lock);
 	slot = find_slot(queues, id);
 	if (slot && !slot->queue->dying)
 		return slot->queue;
-	pthread_mutex_unlock(&queues->lock);
+	spin_unlock(&queues->lock);
 	return NULL;
 }
 
@@ -261,17 +261,17 @@ int queue_destroy(struct queues *queues, HSA_QUEUEID id)
 
 	/* Without the lock, since the driver waits for as long as a debugger has it suspended. */
 	queue->dying = true;
-	pthread_mutex_unlock(&queues->lock);
+	spin_unlock(&queues->lock);
 	err = kfd_queue_destroy(driver_id_of(id), &gone);
 
-	pthread_mutex_lock(&queues->lock);
+	spin_lock(&queues->lock);
 	queue->dying = false;
 	if (gone)
 		doorbell_put(&queues->doorbells[queue->gpu->slot]);
 	/* A new queue may have taken its place already. */
 	if (gone && find_slot(queues, id))
 		atomic_store_explicit(&queues->slots[driver_id_of(id)].id, 0, memory_order_relaxed);
-	pthread_mutex_unlock(&queues->lock);
+	spin_unlock(&queues->lock);
 
 	if (err)
 		log_error("destroying queue %u failed: %s", driver_id_of(id), strerror(-err));
@@ -290,7 +290,7 @@ int queue_update(struct queues *queues, HSA_QUEUEID id, const struct queue_ring 
 	if (!err)
 		atomic_store_explicit(&queues->slots[driver_id_of(id)].ring_size, ring->size,
 				      memory_order_relaxed);
-	pthread_mutex_unlock(&queues->lock);
+	spin_unlock(&queues->lock);
 	return err;
 }
 
@@ -308,7 +308,7 @@ int queue_set_cu_mask(struct queues *queues, HSA_QUEUEID id, const uint32_t *mas
 		memmove(queue->cu_mask, mask, bits / 8);
 		queue->cu_mask_bits = bits;
 	}
-	pthread_mutex_unlock(&queues->lock);
+	spin_unlock(&queues->lock);
 	return err;
 }
 
@@ -347,7 +347,7 @@ int queue_get_info(struct queues *queues, HSA_QUEUEID id, HsaQueueInfo *info)
 	if (!queue)
 		return -ERR_NO_SUCH_QUEUE;
 	err = describe(queue, driver_id_of(id), info);
-	pthread_mutex_unlock(&queues->lock);
+	spin_unlock(&queues->lock);
 	return err;
 }
 
@@ -358,7 +358,7 @@ int queue_alloc_gws(struct queues *queues, HSA_QUEUEID id, uint32_t count, uint3
 	if (!queue_lock(queues, id))
 		return -ERR_NO_SUCH_QUEUE;
 	err = kfd_queue_alloc_gws(driver_id_of(id), count, first);
-	pthread_mutex_unlock(&queues->lock);
+	spin_unlock(&queues->lock);
 	return err;
 }
 

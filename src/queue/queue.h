@@ -3,11 +3,11 @@
 #pragma once
 
 #include <errno.h>
-#include <pthread.h>
 
 #include "kfd/queue.h"
 #include "queue/cwsr.h"
 #include "queue/doorbell.h"
+#include "util/spin.h"
 
 #define ERR_NO_SUCH_QUEUE EBADR
 
@@ -29,7 +29,7 @@ struct queue_slot {
  */
 struct queues {
 	struct fmm *fmm;
-	pthread_mutex_t lock;
+	struct spin lock;
 	_Atomic(struct queue_slot *) slots;	  /* by the driver's id; made for the first queue */
 	struct doorbell_page doorbells[MAX_GPUS]; /* by the GPU's slot */
 };

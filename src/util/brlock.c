@@ -3,47 +3,47 @@
 
 void brlock_init(struct brlock *lock)
 {
-	pthread_mutex_init(&lock->mutex, NULL);
+	spin_init(&lock->spin);
 	for (int i = 0; i < BRLOCK_SLOTS; i++)
-		pthread_mutex_init(&lock->slots[i].mutex, NULL);
+		spin_init(&lock->slots[i].spin);
 }
 
 /* Waits for the readers that are in their slots, and orders later ones after the caller. */
 static void pass_through_slots(struct brlock *lock)
 {
 	for (int i = 0; i < BRLOCK_SLOTS; i++) {
-		pthread_mutex_lock(&lock->slots[i].mutex);
-		pthread_mutex_unlock(&lock->slots[i].mutex);
+		spin_lock(&lock->slots[i].spin);
+		spin_unlock(&lock->slots[i].spin);
 	}
 }
 
-static pthread_mutex_t *own_slot(struct brlock *lock)
+static struct spin *own_slot(struct brlock *lock)
 {
 	static _Thread_local unsigned int ticket;
 	static atomic_uint tickets;
 
 	if (!ticket)
 		ticket = ++tickets;
-	return &lock->slots[ticket % BRLOCK_SLOTS].mutex;
+	return &lock->slots[ticket % BRLOCK_SLOTS].spin;
 }
 
-pthread_mutex_t *brlock_read_lock(struct brlock *lock)
+struct spin *brlock_read_lock(struct brlock *lock)
 {
 	if (lock->spread) {
-		pthread_mutex_t *slot = own_slot(lock);
+		struct spin *slot = own_slot(lock);
 
-		pthread_mutex_lock(slot);
+		spin_lock(slot);
 		if (lock->spread)
 			return slot;
-		pthread_mutex_unlock(slot);
+		spin_unlock(slot);
 	}
 
-	pthread_mutex_lock(&lock->mutex);
+	spin_lock(&lock->spin);
 	if (++lock->quiet_reads == BRLOCK_QUIET_READS) {
 		pass_through_slots(lock);
 		lock->spread = true;
 	}
-	return &lock->mutex;
+	return &lock->spin;
 }
 
 void brlock_gather_readers(struct brlock *lock)

@@ -1,17 +1,14 @@
 // SPDX-License-Identifier: MIT
 /*
  * A lock for data that is often read and sometimes changed. While changes come often it is one
- * mutex. After many reads without a change, readers spread out over mutexes of their own, and so
- * share no written memory, until the next writer gathers them again.
- *
- * It is made of pthread mutexes alone, since ThreadSanitizer sees no others in a library that was
- * built without it.
+ * spinlock. After many reads without a change, readers spread out over spinlocks of their own, and
+ * so share no written memory, until the next writer gathers them again.
  */
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
+
+#include "util/spin.h"
 
 #define BRLOCK_SLOTS 16
 
@@ -23,25 +20,25 @@
 
 struct brlock {
 	/* Holding just this keeps out writers, but not all readers. */
-	BRLOCK_APART pthread_mutex_t mutex;
+	BRLOCK_APART struct spin spin;
 	unsigned int quiet_reads;
 
 	BRLOCK_APART atomic_bool spread;
 	struct {
-		BRLOCK_APART pthread_mutex_t mutex;
+		BRLOCK_APART struct spin spin;
 	} slots[BRLOCK_SLOTS];
 };
 
 void brlock_init(struct brlock *lock);
 
-/* Returns the mutex to unlock. */
-pthread_mutex_t *brlock_read_lock(struct brlock *lock);
+/* Returns the spinlock to unlock. */
+struct spin *brlock_read_lock(struct brlock *lock);
 
 void brlock_gather_readers(struct brlock *lock);
 
 static inline void brlock_write_lock(struct brlock *lock)
 {
-	pthread_mutex_lock(&lock->mutex);
+	spin_lock(&lock->spin);
 	lock->quiet_reads = 0;
 	if (lock->spread)
 		brlock_gather_readers(lock);
@@ -49,5 +46,5 @@ static inline void brlock_write_lock(struct brlock *lock)
 
 static inline void brlock_write_unlock(struct brlock *lock)
 {
-	pthread_mutex_unlock(&lock->mutex);
+	spin_unlock(&lock->spin);
 }

@@ -89,21 +89,25 @@ void *btree_above(const struct btree *tree, uint64_t address)
 	return least == UINT64_MAX ? NULL : btree_floor(tree, least);
 }
 
-/* Only the first child tried can fail: the others start wholly below @address. */
-static void *last_holding(const struct btree_node *node, unsigned int level, uint64_t address)
+/*
+ * The last range that starts at or below @last and ends past @first. Only the first child tried can
+ * fail: the others start wholly below @last.
+ */
+static void *last_reaching(const struct btree_node *node, unsigned int level, uint64_t first,
+			   uint64_t last)
 {
 	if (level == 1) {
 		prefetch_array(node->starts);
 		prefetch_array(node->ends);
 	}
 
-	for (unsigned int slot = slot_for(node, address) + 1; slot--;) {
+	for (unsigned int slot = slot_for(node, last) + 1; slot--;) {
 		void *found = node->slots[slot];
 
-		if (node->ends[slot] <= address)
+		if (node->ends[slot] <= first)
 			continue;
 		if (level > 1)
-			found = last_holding(found, level - 1, address);
+			found = last_reaching(found, level - 1, first, last);
 		if (found)
 			return found;
 	}
@@ -114,7 +118,13 @@ void *btree_holding(const struct btree *tree, uint64_t address)
 {
 	if (!tree->root || address < tree->root->starts[0] || address == UINT64_MAX)
 		return NULL;
-	return last_holding(tree->root, tree->height, address);
+	return last_reaching(tree->root, tree->height, address, address);
+}
+
+bool btree_overlaps(const struct btree *tree, uint64_t start, uint64_t size)
+{
+	return size && tree->root && start + size > tree->root->starts[0] &&
+	       last_reaching(tree->root, tree->height, start, start + size - 1);
 }
 
 bool btree_needs_spare(const struct btree *tree)

@@ -40,6 +40,9 @@ void *btree_above(const struct btree *tree, uint64_t address);
 /* The value of the last range that holds @address, or NULL. */
 void *btree_holding(const struct btree *tree, uint64_t address);
 
+/* Whether any range reaches into these bytes, which must not wrap around. */
+bool btree_overlaps(const struct btree *tree, uint64_t start, uint64_t size);
+
 /* @start is new and below UINT64_MAX, @value is not NULL, and the tree needs no spare. */
 void btree_insert(struct btree *tree, uint64_t start, uint64_t end, void *value);
 

@@ -19,24 +19,24 @@ static void *write_once(void *unused)
 START_TEST(writer_waits_for_a_reader)
 {
 	bool spread = _i;
-	pthread_mutex_t *held;
+	struct spin *held;
 	pthread_t writer;
 
 	brlock_init(&lock);
 	for (int i = 0; spread && i < BRLOCK_QUIET_READS; i++)
-		pthread_mutex_unlock(brlock_read_lock(&lock));
+		spin_unlock(brlock_read_lock(&lock));
 	held = brlock_read_lock(&lock);
-	ck_assert_int_eq(held != &lock.mutex, spread);
+	ck_assert_int_eq(held != &lock.spin, spread);
 
 	ck_assert_int_eq(pthread_create(&writer, NULL, write_once, NULL), 0);
 	usleep(50000);
 	ck_assert(!written);
-	pthread_mutex_unlock(held);
+	spin_unlock(held);
 	pthread_join(writer, NULL);
 
 	held = brlock_read_lock(&lock);
-	ck_assert_ptr_eq(held, &lock.mutex);
-	pthread_mutex_unlock(held);
+	ck_assert_ptr_eq(held, &lock.spin);
+	spin_unlock(held);
 }
 END_TEST
 

@@ -187,6 +187,11 @@ static void verify_btree_lookups(const struct btree *tree, int address)
 	verify(btree_floor(tree, address) == (floor >= 0 ? &ends[floor] : NULL));
 	verify(btree_find(tree, address) == (ends[address] ? &ends[address] : NULL));
 	verify(btree_holding(tree, address) == (holding >= 0 ? &ends[holding] : NULL));
+	verify(btree_overlaps(tree, address, 1) == (holding >= 0));
+	verify(btree_overlaps(tree, address, above - address) == (holding >= 0));
+	verify(btree_overlaps(tree, address, above - address + 1) ==
+	       (holding >= 0 || above < STARTS));
+	verify(!btree_overlaps(tree, address, 0));
 	verify(btree_above(tree, address) == (above < STARTS ? &ends[above] : NULL));
 }
 
