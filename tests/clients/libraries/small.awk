@@ -22,13 +22,13 @@ NR == FNR {
 	next
 }
 
-/^[^ ]+\.( |$)/ { suite = $1 }
+/^[^ ]+\.( |$)/ { suite = $1; type = $0 ~ /TypeParam/ ? $0 : "" }
 
 /^  [^ ]/ && suite {
 	name = suite $1
 	# A case that has only a number for a name shows its sizes in a comment.
 	text = $1 ~ /\/[0-9]+$/ ? suite substr($0, 3) : name
-	if (text ~ unwanted || (limit && largest_number(text) > limit))
+	if ((text type) ~ unwanted || (limit && largest_number(text) > limit))
 		next
 	family = name
 	sub(/\/[^\/]*$/, "", family)
