@@ -193,6 +193,25 @@ START_TEST(a_bad_access_is_a_fault_that_stops_the_gpus_queues)
 }
 END_TEST
 
+START_TEST(a_copy_faults_on_a_bad_page_among_good_ones)
+{
+	uint32_t event = raw_event(KFD_IOC_EVENT_MEMORY);
+	struct raw_queue queue = raw_queue_create(SDMA_QUEUE);
+	char *pages = user_pages(16 * PAGE), *bad = pages + 9 * PAGE;
+	raw_buffer buffer =
+		raw_alloc(0, (uintptr_t)pages, 16 * PAGE, MEMORY(USERPTR) | MEMORY(WRITABLE));
+	struct kfd_hsa_memory_exception_data fault;
+
+	assert_done(raw_map(buffer.handle, 0));
+	assert_done(mprotect(bad, PAGE, _i ? PROT_READ : PROT_NONE));
+	capture_stderr();
+	raw_submit(&queue, 1, 16 * PAGE - 1, 0, ADDRESS(memory), ADDRESS(pages));
+	fault = raw_wait(event).memory_exception_data;
+	ck_assert_uint_eq(fault.va, (uintptr_t)bad);
+	ck_assert(fault.failure.NotPresent == !_i && fault.failure.ReadOnly == !!_i);
+}
+END_TEST
+
 START_TEST(an_indirect_buffer_needs_the_right_to_execute)
 {
 	uint32_t event = raw_event(KFD_IOC_EVENT_MEMORY);
@@ -288,6 +307,7 @@ Suite *test_suite(void)
 	tcase_add_test(gfx90a, aql_barriers_wait);
 	tcase_add_test(gfx90a, aql_waits_for_a_header);
 	tcase_add_loop_test(gfx90a, a_bad_access_is_a_fault_that_stops_the_gpus_queues, 0, 2);
+	tcase_add_loop_test(gfx90a, a_copy_faults_on_a_bad_page_among_good_ones, 0, 2);
 	tcase_add_loop_test(gfx90a, an_indirect_buffer_needs_the_right_to_execute, 0, 2);
 	tcase_add_test(gfx90a, an_idle_engine_seldom_wakes);
 

@@ -4,6 +4,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #include "support/raw_queue.h"
@@ -174,6 +175,59 @@ START_TEST(a_hook_may_map_by_number)
 }
 END_TEST
 
+static char *guarded_page;
+
+static void open_the_page(int signal, siginfo_t *info, void *context)
+{
+	if (info->si_addr == guarded_page)
+		mprotect(guarded_page, PAGE, PROT_READ | PROT_WRITE);
+	handled++;
+}
+
+static void let_an_engine_work(struct raw_queue *queue)
+{
+	raw_submit(queue, 0);
+	await(raw_read_pointer(queue) == queue->written * 4);
+}
+
+START_TEST(a_program_keeps_its_own_handler_for_faults)
+{
+	struct sigaction own = { .sa_sigaction = open_the_page,
+				 .sa_flags = SA_SIGINFO | (_i / 2 ? SA_RESETHAND : 0) },
+			 seen;
+	struct raw_queue queue = raw_queue_create(KFD_IOC_QUEUE_TYPE_SDMA);
+
+	if (_i % 2)
+		let_an_engine_work(&queue);
+	assert_done(sigaction(SIGSEGV, &own, NULL));
+	let_an_engine_work(&queue);
+	assert_done(sigaction(SIGSEGV, NULL, &seen));
+	ck_assert(seen.sa_sigaction == open_the_page);
+
+	guarded_page = mmap(NULL, PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	*(volatile char *)guarded_page = 1;
+	ck_assert_int_eq(handled, 1);
+	let_an_engine_work(&queue);
+	ck_assert((signal(SIGSEGV, SIG_DFL) == SIG_DFL) == _i / 2);
+}
+END_TEST
+
+START_TEST(a_programs_own_fault_ends_it)
+{
+	struct raw_queue queue = raw_queue_create(KFD_IOC_QUEUE_TYPE_SDMA);
+
+	signal(SIGSEGV, _i == 2 ? SIG_IGN : SIG_DFL);
+	let_an_engine_work(&queue);
+	assert_done(setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 }));
+	if (_i == 1)
+		kill(getpid(), SIGSEGV);
+	else
+		*(volatile char *)mmap(NULL, PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) =
+			1;
+	pause();
+}
+END_TEST
+
 static void setup(void)
 {
 	raw_start("gfx90a", "1.17");
@@ -190,5 +244,7 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, a_thread_may_be_cancelled);
 	tcase_add_loop_test(tcase, a_fork_may_come_at_any_moment, 0, 2);
 	tcase_add_test(tcase, a_hook_may_map_by_number);
+	tcase_add_loop_test(tcase, a_program_keeps_its_own_handler_for_faults, 0, 4);
+	tcase_add_loop_test_raise_signal(tcase, a_programs_own_fault_ends_it, SIGSEGV, 0, 3);
 	return suite;
 }

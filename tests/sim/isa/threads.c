@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Kernels on the whole simulator, whose threads run them while the program calls the driver. */
 #include <glob.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/shm.h>
 
 #include "support/raw_queue.h"
 #include "toolchain.h"
@@ -168,6 +170,49 @@ START_TEST(so_are_pages_that_the_program_takes_away)
 }
 END_TEST
 
+#ifndef __SANITIZE_THREAD__
+static void fail_the_test(int signal)
+{
+	_exit(1);
+}
+
+/* As when free() unmaps them. One way raises SIGSEGV and the other SIGBUS. */
+START_TEST(so_are_pages_that_go_unseen)
+{
+	const size_t size = GROUPS * PAGE;
+	uint32_t event = raw_event(KFD_IOC_EVENT_MEMORY);
+	int segment = shmget(IPC_PRIVATE, size, 0600), file = memfd_create("pages", 0);
+	char *pages;
+
+	assert_done(ftruncate(file, size));
+	pages = _i % 2 ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+		       : shmat(segment, NULL, 0);
+	assert_done(shmctl(segment, IPC_RMID, NULL));
+	capture_stderr();
+
+	raw_buffer buffer = { .va_addr = GPU_ADDRESS,
+			      .size = size,
+			      .mmap_offset = (uintptr_t)pages,
+			      .gpu_id = raw.gpu_ids[0],
+			      .flags = MEMORY(USERPTR) | MEMORY(WRITABLE) };
+
+	assert_done(KFD(ALLOC_MEMORY_OF_GPU, &buffer));
+	assert_done(raw_map(buffer.handle, 0));
+	launch(ENDLESS, (void *)GPU_ADDRESS);
+	await_all_groups((void *)pages);
+	if (_i / 2) {
+		signal(SIGSEGV, fail_the_test);
+		signal(SIGBUS, fail_the_test);
+		memset(pages, 0, size);
+		usleep(20000);
+		await_all_groups((void *)pages);
+	}
+	assert_done(_i % 2 ? ftruncate(file, 0) : shmdt(pages));
+	require_fault(event, GPU_ADDRESS);
+}
+END_TEST
+#endif
+
 Suite *test_suite(void)
 {
 	Suite *suite = suite_create("threads");
@@ -179,5 +224,8 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, a_queue_that_is_stopped_writes_no_more);
 	tcase_add_test(tcase, a_buffer_that_is_freed_under_a_kernel_is_a_fault);
 	tcase_add_loop_test(tcase, so_are_pages_that_the_program_takes_away, 0, 4);
+#ifndef __SANITIZE_THREAD__
+	tcase_add_loop_test(tcase, so_are_pages_that_go_unseen, 0, 4);
+#endif
 	return suite;
 }

@@ -8,6 +8,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -26,7 +27,8 @@
 	X(syscall) X(mmap) X(munmap) X(mremap) X(mprotect) X(madvise) X(memfd_create) X(sysconf) \
 	X(open) X(openat) X(fopen) X(fclose) X(opendir) X(closedir) X(scandir) X(close) \
 	X(dup) X(dup2) X(dup3) X(fcntl) X(ioctl) X(read) X(pread) X(lseek) X(fstat) X(fstatat) \
-	X(faccessat) X(readlinkat) X(realpath) X(chdir) X(getxattr) X(lgetxattr) X(ptrace)
+	X(faccessat) X(readlinkat) X(realpath) X(chdir) X(getxattr) X(lgetxattr) X(ptrace) \
+	X(sigaction) X(signal)
 /* clang-format on */
 
 #define HOST_MEMBER(name) __typeof__(name) *(name);

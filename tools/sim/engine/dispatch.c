@@ -164,6 +164,13 @@ enum step dispatch_begin(struct ring *ring, enum isa_status status, const struct
 	return dispatch_run(ring);
 }
 
+void dispatch_leave(struct worker *worker)
+{
+	tlb_lock(&worker->tlb);
+	worker->ring->threads--;
+	worker->ring->worker = worker;
+}
+
 static enum isa_status run_unlocked(struct ring *ring, struct isa_report *report)
 {
 	struct worker *worker = ring->worker;
@@ -176,9 +183,7 @@ static enum isa_status run_unlocked(struct ring *ring, struct isa_report *report
 	ring->threads++;
 	tlb_unlock(&worker->tlb);
 	status = isa_run(ring->dispatch, worker->runner, &env, INSTRUCTIONS_PER_SLICE, report);
-	tlb_lock(&worker->tlb);
-	ring->threads--;
-	ring->worker = worker;
+	dispatch_leave(worker);
 	return status;
 }
 

@@ -8,6 +8,7 @@
 
 #include <sched.h>
 
+#include "base/guard.h"
 #include "base/heap.h"
 #include "base/host.h"
 #include "base/lock.h"
@@ -88,29 +89,70 @@ static void recruit(struct engine *engine)
 		start_worker(engine);
 }
 
+struct slice {
+	struct worker *worker;
+	enum step result;
+	unsigned int steps;
+	uint64_t lost_address; /* for the GPU, of a page that the program took away */
+	unsigned int lost_access;
+};
+
+static void run_packets(void *context)
+{
+	struct slice *slice = context;
+	struct ring *ring = slice->worker->ring;
+
+	while (slice->result == STEP_DONE && slice->steps < PACKETS_PER_SLICE &&
+	       !ring_has_stopped(ring)) {
+		slice->result = step(ring);
+		slice->steps += slice->result != STEP_BLOCKED;
+	}
+}
+
+static bool is_lost_page(void *context, const void *host_address)
+{
+	struct slice *slice = context;
+	const struct tlb *tlb = &slice->worker->tlb;
+	const struct vm_span *span = tlb_find_host(tlb, host_address);
+
+	slice->lost_address = (uintptr_t)host_address;
+	if (span)
+		slice->lost_address += span->address - (uintptr_t)span->host;
+	slice->lost_access = span && (span->access & VM_WRITE) ? VM_WRITE : VM_READ;
+	return span || tlb->overflowed;
+}
+
+static void fault_on_lost_page(struct slice *slice)
+{
+	struct ring *ring = slice->worker->ring;
+
+	if (slice->worker->tlb.unlocked)
+		dispatch_leave(slice->worker);
+	if (ring->queue)
+		ring_fault(ring, slice->lost_address, slice->lost_access);
+	slice->result = STEP_BLOCKED;
+}
+
 /* Returns whether the ring got anywhere. */
 static bool run_slice(struct worker *worker, struct ring *ring)
 {
-	enum step result = STEP_DONE;
-	unsigned int steps = 0;
+	struct slice slice = { worker, STEP_DONE, 0, 0, 0 };
 
 	worker->ring = ring;
 	ring->worker = worker;
 	ring->awake = true;
 	ring->doorbell = queue_doorbell(ring->queue);
-	while (result == STEP_DONE && steps < PACKETS_PER_SLICE && !ring_has_stopped(ring)) {
-		result = step(ring);
-		steps += result != STEP_BLOCKED;
-	}
+	if (!guard_run(&(struct guarded){ run_packets, is_lost_page, &slice }))
+		fault_on_lost_page(&slice);
 	/* libc unmaps pages unseen, so the probe of a page is not trusted for long. */
 	tlb_clear(&worker->tlb);
 	worker->ring = NULL;
-	ring->awake = result != STEP_BLOCKED || ring->depth || ring->main.at < ring->main.end;
+	ring->awake = slice.result != STEP_BLOCKED || ring->depth || ring->main.at < ring->main.end;
 	if (!ring->queue && !ring->threads)
 		ring_free(ring);
-	else if (result == STEP_BUSY && ring->in_kernel)
+	else if (slice.result == STEP_BUSY && ring->in_kernel)
 		recruit(worker->engine);
-	return steps;
+	return slice.steps;
 }
 
 static bool run_round(struct worker *worker)

@@ -182,5 +182,8 @@ enum step dispatch_begin(struct ring *ring, enum isa_status status,
  */
 enum step dispatch_run(struct ring *ring);
 
+/* Takes the lock again, for a thread that has stopped running its ring's kernel. */
+void dispatch_leave(struct worker *worker);
+
 /* How many threads the ring's kernel has work for. */
 unsigned int dispatch_threads(const struct ring *ring);

@@ -18,6 +18,17 @@ const struct vm_span *tlb_find(const struct tlb *tlb, const struct vm *vm, uint6
 	return NULL;
 }
 
+const struct vm_span *tlb_find_host(const struct tlb *tlb, const void *byte)
+{
+	for (unsigned int i = tlb->count; i--;) {
+		const struct vm_span *span = &tlb->entries[i].span;
+
+		if ((uintptr_t)byte - (uintptr_t)span->host < span->size)
+			return span;
+	}
+	return NULL;
+}
+
 /* When it is full, the last entry serves for whatever came last. */
 void tlb_add(struct tlb *tlb, const struct vm *vm, const struct vm_span *span)
 {

@@ -39,6 +39,9 @@ const struct vm_span *tlb_find(const struct tlb *tlb, const struct vm *vm, uint6
 void tlb_add(struct tlb *tlb, const struct vm *vm, const struct vm_span *span);
 void tlb_clear(struct tlb *tlb);
 
+/* A span that has this @byte of the host, or NULL. It needs no lock either. */
+const struct vm_span *tlb_find_host(const struct tlb *tlb, const void *byte);
+
 /* In place of driver_unlock() and driver_lock(), around the use of translations. */
 void tlb_unlock(struct tlb *tlb);
 void tlb_lock(struct tlb *tlb);

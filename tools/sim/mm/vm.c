@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "mm/vm.h"
 
+#include "base/guard.h"
 #include "base/report.h"
 #include "base/user.h"
 
@@ -60,7 +61,8 @@ static enum vm_fault user_pages(uint64_t address, uint64_t cpu_address, uint64_t
 	span->address = address - address % GPU_PAGE_SIZE;
 	span->size = round_up(address % GPU_PAGE_SIZE + size, GPU_PAGE_SIZE);
 	span->host = (uint8_t *)(cpu_address - address % GPU_PAGE_SIZE);
-	if (span->size > GPU_PAGE_SIZE &&
+	/* Probing every page would take half as long as copying it. */
+	if (span->size > GPU_PAGE_SIZE && !guard_is_up() &&
 	    !user_can_use_all((uintptr_t)span->host, span->size, span->access & VM_WRITE))
 		span->size = GPU_PAGE_SIZE;
 	return check_access(span->access, access);
