@@ -324,6 +324,15 @@ START_TEST(a_wave_can_change_its_own_code)
 }
 END_TEST
 
+START_TEST(a_kernel_may_have_more_constants_than_are_kept)
+{
+	rig_run_fragment(ISA_GFX90A,
+			 "v_mov_b32 v1, 0; .set term, 1000; .rept 1000; v_add_u32 v1, term, v1;"
+			 ".set term, term + 1; .endr");
+	ck_assert_uint_eq(rig.memory.data[63], 1000 * (1000 + 1999) / 2);
+}
+END_TEST
+
 START_TEST(a_kernel_may_be_larger_than_the_decoded_code_that_is_kept)
 {
 	rig_assemble(
@@ -497,6 +506,7 @@ Suite *test_suite(void)
 	tcase_add_test(tcase, code_that_is_overwritten_is_decoded_again);
 	tcase_add_test(tcase, a_wave_can_change_its_own_code);
 	tcase_add_test(tcase, a_kernel_may_be_larger_than_the_decoded_code_that_is_kept);
+	tcase_add_test(tcase, a_kernel_may_have_more_constants_than_are_kept);
 	add_table_test(tcase, what_is_not_modelled_is_named, unmodelled);
 	tcase_add_loop_test(tcase, random_code_cannot_harm_the_host, 0, 2);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "isa/core/memory.h"
+#include "isa/core/plain.h"
 #include "isa/core/vector.h"
 
 #define LONGEST_RUN 64
@@ -11,9 +12,25 @@
 void code_start_epoch(struct code *code, const struct target *target)
 {
 	if (code->target != target)
-		code->count = 0;
+		code->count = code->constant_count = 0;
 	code->target = target;
 	code->epoch++;
+}
+
+const uint32_t *code_constant(struct code *code, uint64_t value)
+{
+	unsigned int index = 0;
+
+	while (index < code->constant_count && code->constants[index] != value)
+		index++;
+	if (index == CODE_CONSTANTS)
+		return NULL;
+	if (index == code->constant_count) {
+		code->constants[code->constant_count++] = value;
+		row_fill(code->constant_rows[index][0], value, MAX_LANES);
+		row_fill(code->constant_rows[index][1], value >> 32, MAX_LANES);
+	}
+	return code->constant_rows[index][0];
 }
 
 /* A word is fetched only when it is needed, since it may lie on an unmapped page. */
@@ -32,7 +49,7 @@ static bool decode(struct isa_runner *runner, uint64_t pc, struct decoded *decod
 	}
 	decoded->execute = usable ? inst->op->execute : wave_unmodelled;
 	if (decoded->execute == vector_execute)
-		decoded->execute = vector_prepare(inst);
+		decoded->execute = plain_prepare(runner, inst);
 	return true;
 }
 
@@ -44,7 +61,7 @@ static const struct decoded *decode_run(struct isa_runner *runner, uint64_t pc)
 	struct decoded *first, *last;
 
 	if (code->count + LONGEST_RUN > CODE_CAPACITY) {
-		code->count = 0;
+		code->count = code->constant_count = 0;
 		code->epoch++;
 	}
 	first = &code->decoded[code->count];
@@ -62,9 +79,9 @@ static const struct decoded *decode_run(struct isa_runner *runner, uint64_t pc)
 		code->indices[decoded->pc / 4 % CODE_INDICES] = code->count++;
 	}
 	for (struct decoded *decoded = last; decoded > first; decoded--)
-		decoded[-1].stride = decoded->inst.op && (decoded->inst.op->flags & IDLE)
-					     ? decoded->stride + 1
-					     : 1;
+		decoded[-1].next = decoded < last && (decoded->inst.op->flags & IDLE)
+					   ? decoded->next
+					   : decoded;
 	return first;
 }
 
@@ -120,7 +137,7 @@ static enum step run_straight(struct wave *wave, unsigned int *budget)
 		return STEP_FAILED;
 	last = first + smaller(first->run, *budget) - 1;
 	while ((step = at->execute(wave, &at->inst)) == STEP_NEXT && at < last) {
-		at += at->stride;
+		at = at->next;
 		if (__builtin_expect(at > last, false))
 			at = last;
 		wave->pc = at->pc;

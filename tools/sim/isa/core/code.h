@@ -8,16 +8,17 @@
 
 #include "isa/core/wave.h"
 
-#define CODE_CAPACITY 16384
-#define CODE_INDICES  32768
+#define CODE_CAPACITY  16384
+#define CODE_INDICES   32768
+#define CODE_CONSTANTS 256
 
 struct decoded {
 	executor *execute;
+	const struct decoded *next; /* in the run, that does anything; or else its last */
 	uint64_t pc;
 	uint64_t epoch;
 	uint32_t words[INSTRUCTION_MAX_WORDS];
-	unsigned int run;    /* this many, from this one on, lie side by side here as in memory */
-	unsigned int stride; /* to the next of them that does anything, or else to the last */
+	unsigned int run; /* this many, from this one on, lie side by side here as in memory */
 	struct instruction inst;
 };
 
@@ -27,9 +28,16 @@ struct code {
 	unsigned int count;
 	uint16_t indices[CODE_INDICES]; /* by the low bits of the address */
 	struct decoded decoded[CODE_CAPACITY];
+
+	unsigned int constant_count;
+	uint64_t constants[CODE_CONSTANTS];
+	row_t constant_rows[CODE_CONSTANTS][2];
 };
 
 void code_start_epoch(struct code *code, const struct target *target);
+
+/* Two rows that have @value in each lane for as long as the instructions last; NULL if full. */
+const uint32_t *code_constant(struct code *code, uint64_t value);
 
 /* Runs the wave until it stops by itself or has used up @budget, which it counts down. */
 enum step code_run(struct wave *wave, unsigned int *budget);

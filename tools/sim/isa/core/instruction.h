@@ -210,6 +210,13 @@ struct dpp {
 	bool in_eights;
 };
 
+/* Where the rows of unmodified sources are: at @offset plus the wave's address & @in_wave. */
+struct plain_sources {
+	intptr_t offset[3];
+	int8_t in_wave[3];
+	uint8_t scalars; /* a bit for each source that must first be spread over its row */
+};
+
 struct matrix_modifiers {
 	uint8_t broadcast_bits; /* each 2^N blocks share the A of one of them */
 	uint8_t chosen;		/* which one; or for a sparse A, which set of positions */
@@ -249,11 +256,10 @@ struct instruction {
 			bool has_dpp;
 			struct dpp dpp;
 			struct matrix_modifiers matrix;
-			/* From vector_prepare(): no mode applies while these bits are @plain_mode.
-			 */
-			uint32_t mode_mask;
+			/* From plain_prepare(): */
+			uint32_t mode_mask; /* no mode applies while these bits are @plain_mode */
 			uint32_t plain_mode;
-			uint64_t constants[3];
+			struct plain_sources plain[2]; /* of @op and of @partner */
 		};
 		struct {
 			uint16_t address; /* the vector register that holds it, or a part of it */

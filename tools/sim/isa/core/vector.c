@@ -10,9 +10,7 @@
 
 #include "isa/core/dpp.h"
 #include "isa/core/host.h"
-
-#define KEEP_INPUT_DENORMALS  1
-#define KEEP_OUTPUT_DENORMALS 2
+#include "isa/core/operands.h"
 
 /* The sign's place in a value's last row. */
 static uint32_t sign_bit(enum type type)
@@ -20,62 +18,10 @@ static uint32_t sign_bit(enum type type)
 	return (type & TYPE_SIZE) == 2 ? 0x8000 : 0x80000000;
 }
 
-/* The bit of MODE that keeps denormals of this type, or 0 if the operation needs none for that. */
-static uint32_t denormal_mode(const struct operation *op, enum type type, unsigned int direction)
-{
-	if (!(type & TYPE_FLOAT) || (op->flags & NO_FLUSH))
-		return 0;
-	return direction << (type == TYPE_F32 ? MODE_DENORMALS_SINGLE : MODE_DENORMALS_OTHER);
-}
-
 static bool flushes(const struct wave *wave, const struct operation *op, enum type type,
 		    unsigned int direction)
 {
 	return denormal_mode(op, type, direction) & (op->flags & FLUSH ? UINT32_MAX : ~wave->mode);
-}
-
-static unsigned int rounding_field(const struct operation *op)
-{
-	return op->dst == TYPE_F32 ? MODE_ROUND_SINGLE : MODE_ROUND_OTHER;
-}
-
-static bool is_modified(const struct source *source)
-{
-	return source->part != PART_DWORD || source->absolute || source->negate;
-}
-
-static const uint32_t *spread(uint32_t *rows, uint64_t value, enum type type, unsigned int count)
-{
-	if (type == TYPE_BIT)
-		row_from_mask(rows, value, count);
-	else
-		row_fill(rows, value, count);
-	if (type != TYPE_BIT && type_is_wide(type))
-		row_fill(rows + MAX_LANES, value >> 32, count);
-	return rows;
-}
-
-static void write_result(struct wave *wave, const struct instruction *inst, const uint32_t *result,
-			 uint64_t lanes)
-{
-	const struct operation *op = inst->op;
-
-	if (op->dst == TYPE_BIT) {
-		uint64_t mask = mask_from_row(result, lanes_to_cover(lanes)) & lanes;
-
-		wave_set_mask(wave, inst->dst, mask);
-		if (op->flags & SETS_EXEC)
-			wave_set_mask(wave, REG_EXEC, mask);
-		return;
-	}
-	if (op->flags & CARRY)
-		wave_set_mask(wave, inst->carry,
-			      mask_from_row(wave->runner->carry, lanes_to_cover(lanes)) & lanes);
-	if (result == wave_row(wave, inst->dst))
-		return;
-	row_write(wave_row(wave, inst->dst), result, lanes);
-	if (type_is_wide(op->dst) || ((op->flags & PACKED) && (op->dst & TYPE_SIZE) == 4))
-		row_write(wave_row(wave, inst->dst + 1), result + MAX_LANES, lanes);
 }
 
 static void flush_denormals(uint32_t *to, const uint32_t *from, enum type type, unsigned int count)
@@ -302,7 +248,7 @@ enum step vector_execute(struct wave *wave, const struct instruction *inst)
 }
 
 /* The first lane does the work, whatever EXEC says. A comparison sets SCC. */
-static enum step execute_on_scalars(struct wave *wave, const struct instruction *inst)
+enum step vector_execute_on_scalars(struct wave *wave, const struct instruction *inst)
 {
 	bool compares = inst->op->dst == TYPE_BIT;
 	struct instruction in_lane = *inst;
@@ -319,10 +265,8 @@ static enum step execute_on_scalars(struct wave *wave, const struct instruction 
 	return STEP_NEXT;
 }
 
-/* Both operations read before either writes, so the first one's result waits in a spare register.
- */
-__attribute__((noinline)) static enum step execute_pair(struct wave *wave,
-							const struct instruction *inst)
+/* Both read before either writes, so the first one's result waits in a spare register. */
+enum step vector_execute_pair(struct wave *wave, const struct instruction *inst)
 {
 	struct instruction first = *inst, second = *inst;
 
@@ -336,138 +280,4 @@ __attribute__((noinline)) static enum step execute_pair(struct wave *wave,
 	execute_modified(wave, &second);
 	row_write(wave_row(wave, inst->dst), wave_row(wave, REG_SPARE), wave_exec(wave));
 	return STEP_NEXT;
-}
-
-/* Most instructions have no modifier. These executors leave out all that they do not need. */
-
-static bool has_plain_mode(const struct wave *wave, const struct instruction *inst)
-{
-	return (wave->mode & inst->mode_mask) == inst->plain_mode;
-}
-
-static bool fills_rows(uint64_t lanes)
-{
-	return lanes == UINT64_MAX || lanes == UINT32_MAX;
-}
-
-static const uint32_t *fetch(struct wave *wave, const struct instruction *inst, int index)
-{
-	unsigned int operand = inst->src[index].operand;
-	enum type type = inst->op->src[index];
-
-	if (__builtin_expect(operand >= REG_VGPR, true))
-		return wave_row(wave, operand);
-	return spread((uint32_t *)wave->runner->operands[index],
-		      operand < SCALAR_REGS ? wave_scalar(wave, operand, type, 0)
-					    : inst->constants[index],
-		      type, wave->lanes);
-}
-
-static enum step compute_plainly(struct wave *wave, const struct instruction *inst,
-				 uint32_t *result)
-{
-	return inst->op->loop(result, fetch(wave, inst, 0), fetch(wave, inst, 1),
-			      fetch(wave, inst, 2), wave, inst->op);
-}
-
-VECTORISED_EXECUTOR(static, execute_plain)
-{
-	uint64_t lanes = wave_exec(wave);
-	uint32_t *result = fills_rows(lanes) && inst->op->dst != TYPE_BIT
-				   ? wave_row(wave, inst->dst)
-				   : (uint32_t *)wave->runner->results;
-
-	if (!has_plain_mode(wave, inst))
-		return vector_execute(wave, inst);
-	compute_plainly(wave, inst, result);
-	write_result(wave, inst, result, lanes);
-	return STEP_NEXT;
-}
-
-VECTORISED_EXECUTOR(static, execute_in_place)
-{
-	if (!fills_rows(wave_exec(wave)) || !has_plain_mode(wave, inst))
-		return execute_plain(wave, inst);
-	return compute_plainly(wave, inst, wave_row(wave, inst->dst));
-}
-
-static const uint32_t *fetch_narrow(struct wave *wave, const struct instruction *inst,
-				    unsigned int operand, enum type type, uint32_t *row)
-{
-	if (operand >= REG_VGPR)
-		return wave_row(wave, operand);
-	return spread(row, wave_scalar(wave, operand, TYPE_U32, inst->literal),
-		      type == TYPE_BIT ? TYPE_BIT : TYPE_U32, MIN_LANES);
-}
-
-static void compute_narrow(struct wave *wave, const struct instruction *inst,
-			   const struct operation *op, const struct source *sources,
-			   uint32_t *result)
-{
-	row_t(*rows)[2] = wave->runner->operands;
-
-	op->loop(result, fetch_narrow(wave, inst, sources[0].operand, TYPE_U32, rows[0][0]),
-		 fetch_narrow(wave, inst, sources[1].operand, TYPE_U32, rows[1][0]),
-		 fetch_narrow(wave, inst, sources[2].operand, op->src[2], rows[2][0]), wave, op);
-}
-
-VECTORISED_EXECUTOR(static, execute_plain_pair)
-{
-	row_t *results = wave->runner->results;
-	uint32_t lanes = wave->sgpr[REG_EXEC];
-
-	if (wave->lanes != MIN_LANES || !has_plain_mode(wave, inst))
-		return execute_pair(wave, inst);
-	compute_narrow(wave, inst, inst->op, inst->src, results[0]);
-	compute_narrow(wave, inst, inst->partner, inst->upper, results[1]);
-	row_write(wave_row(wave, inst->dst), results[0], lanes);
-	row_write(wave_row(wave, inst->partner_dst), results[1], lanes);
-	return STEP_NEXT;
-}
-
-/* A pair has no modifiers, and no floats but single ones. */
-static executor *prepare_pair(struct instruction *inst)
-{
-	for (int i = 0; i < 3; i++) {
-		if (!inst->op->src[i])
-			inst->src[i].operand = REG_VGPR;
-		if (!inst->partner->src[i])
-			inst->upper[i].operand = REG_VGPR;
-	}
-	if ((inst->op->dst | inst->partner->dst) & TYPE_FLOAT) {
-		inst->plain_mode = 3U << MODE_DENORMALS_SINGLE;
-		inst->mode_mask = inst->plain_mode | 3U << MODE_ROUND_SINGLE;
-	}
-	return (inst->op->flags | inst->partner->flags) & FLUSH
-		       ? execute_pair
-		       : BEST_VERSION(execute_plain_pair, );
-}
-
-executor *vector_prepare(struct instruction *inst)
-{
-	const struct operation *op = inst->op;
-
-	if (inst->is_scalar)
-		return execute_on_scalars;
-	if (inst->partner)
-		return prepare_pair(inst);
-	if ((op->flags & (FLUSH | PACKED)) || inst->has_dpp || inst->clamp ||
-	    inst->dst_part != PART_DWORD)
-		return vector_execute;
-	inst->plain_mode = denormal_mode(op, op->dst, KEEP_OUTPUT_DENORMALS);
-	for (int i = 0; i < 3; i++) {
-		unsigned int operand = inst->src[i].operand;
-
-		if (!op->src[i])
-			inst->src[i].operand = REG_VGPR;
-		else if (is_modified(&inst->src[i]) || operand_is_special(operand))
-			return vector_execute;
-		else if (operand >= SCALAR_REGS && operand < REG_VGPR)
-			inst->constants[i] = wave_scalar(NULL, operand, op->src[i], inst->literal);
-		inst->plain_mode |= denormal_mode(op, op->src[i], KEEP_INPUT_DENORMALS);
-	}
-	inst->mode_mask = inst->plain_mode | MODE_INDEX_VGPRS |
-			  (op->dst & TYPE_FLOAT ? 3U << rounding_field(op) : 0);
-	return op->dst == TYPE_BIT || (op->flags & CARRY) ? BEST_VERSION(execute_plain, )
-							  : BEST_VERSION(execute_in_place, );
 }

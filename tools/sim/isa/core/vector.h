@@ -4,8 +4,9 @@
 
 #include "isa/core/wave.h"
 
-/* Serves every such instruction. */
+/* Serves every such instruction, with any modifiers and in any mode. */
 executor vector_execute;
 
-/* Returns the quickest executor that serves @inst on this host, and sets what that one needs. */
-executor *vector_prepare(struct instruction *inst);
+/* But for these: two operations that are issued together, and one on scalar registers. */
+executor vector_execute_pair;
+executor vector_execute_on_scalars;
