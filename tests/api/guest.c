@@ -136,13 +136,18 @@ END_TEST
 #if !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
 START_TEST(program_at_low_addresses_costs_an_old_gpu_little)
 {
+#ifdef __powerpc64__
+	const int share = 8; /* it loads even a position-independent program at 4 GiB */
+#else
+	const int share = 16;
+#endif
 	HsaMemoryProperties svm;
 
 	map_at((void *)(4 * MIB), PAGE);
 	start("fiji", "1.17");
 	svm = gpu_heap(HSA_HEAPTYPE_DEVICE_SVM);
-	/* No more than this, since POWER loads even a position-independent program at 4 GiB. */
-	ck_assert_uint_ge(svm.SizeInBytes, (svm.VirtualBaseAddress + svm.SizeInBytes) / 8 * 7);
+	ck_assert_uint_le(svm.VirtualBaseAddress,
+			  (svm.VirtualBaseAddress + svm.SizeInBytes) / share);
 }
 END_TEST
 #endif

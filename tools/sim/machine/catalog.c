@@ -3,54 +3,20 @@
 
 #include "tree.h"
 
+#define EIGHT_CU_APU                                                                     \
+	.apu = true, .xccs = 1, .cus = 8, .engines = 1, .arrays_per_engine = 1,          \
+	.cus_per_array = 8, .vgpr_kib = 256, .lds_kib = 64, .l1_kib = 16, .l2_kib = 512, \
+	.vram_mib = 1024, .bus_width = 128, .memory_mhz = 1066, .sdma_engines = 2,       \
+	.queues_per_sdma_engine = 2
+
 static const struct chip kaveri = {
-	.name = "kaveri",
-	.gfx = 70000,
-	.device_id = 0x1313,
-	.revision = 0xd4,
-	.apu = true,
-	.xccs = 1,
-	.cus = 8,
-	.engines = 1,
-	.arrays_per_engine = 1,
-	.cus_per_array = 8,
-	.vgpr_kib = 256,
-	.lds_kib = 64,
-	.l1_kib = 16,
-	.l2_kib = 512,
-	.vram_mib = 1024,
-	.bus_width = 128,
-	.memory_mhz = 1066,
-	.engine_mhz = 720,
-	.sdma_engines = 2,
-	.queues_per_sdma_engine = 2,
-	.firmware = 421,
-	.sdma_firmware = 76,
+	EIGHT_CU_APU,	  .name = "kaveri",  .gfx = 70000,    .device_id = 0x1313,
+	.revision = 0xd4, .engine_mhz = 720, .firmware = 421, .sdma_firmware = 76,
 };
 
 static const struct chip carrizo = {
-	.name = "carrizo",
-	.gfx = 80001,
-	.device_id = 0x9874,
-	.revision = 0xc4,
-	.apu = true,
-	.xccs = 1,
-	.cus = 8,
-	.engines = 1,
-	.arrays_per_engine = 1,
-	.cus_per_array = 8,
-	.vgpr_kib = 256,
-	.lds_kib = 64,
-	.l1_kib = 16,
-	.l2_kib = 512,
-	.vram_mib = 1024,
-	.bus_width = 128,
-	.memory_mhz = 1066,
-	.engine_mhz = 800,
-	.sdma_engines = 2,
-	.queues_per_sdma_engine = 2,
-	.firmware = 730,
-	.sdma_firmware = 34,
+	EIGHT_CU_APU,	  .name = "carrizo", .gfx = 80001,    .device_id = 0x9874,
+	.revision = 0xc4, .engine_mhz = 800, .firmware = 730, .sdma_firmware = 34,
 };
 
 static const struct chip tonga = {
