@@ -137,6 +137,62 @@ START_TEST(an_instruction_gives_its_result)
 }
 END_TEST
 
+START_TEST(so_it_does_in_both_of_two_waves)
+{
+	char code[1024];
+
+	snprintf(
+		code, sizeof(code),
+		"v_mov_b32 v60, v0; v_and_b32 v0, 31, v0; %s; s_mov_b32 exec_lo, -1; v_mov_b32 v0, v60",
+		fragments[_i].code);
+	rig.wave32 = rig.twins = fragments[_i].lanes == 32;
+	rig_run_fragment(ISA_GFX1151, rig.twins ? code : fragments[_i].code);
+	ck_assert_msg(rig.memory.data[rig.twins ? 37 : 5] == fragments[_i].result &&
+			      rig.memory.data[5] == fragments[_i].result,
+		      "%s", fragments[_i].code);
+}
+END_TEST
+
+/* s8 is 0 in the first wave and 32 in the second. */
+#define WHICH_WAVE "v_readfirstlane_b32 s8, v0;"
+
+static const struct {
+	uint32_t results[2]; /* in lane 5 of each */
+	const char *code;
+} twins[] = {
+	{ { 5, 69 }, "v_add_nc_u32 v1, s8, v0" },
+	{ { 5, 5 }, "v_mbcnt_lo_u32_b32 v1, -1, 0" },
+	{ { 32, 0 }, "v_cmp_eq_u32 s9, 5, v0; v_mov_b32 v1, s9" },
+	{ { 7, NO_VALUE }, "v_cmpx_gt_u32 32, v0; v_mov_b32 v1, 7" },
+	{ { 1, 2 },
+	  "v_cmp_lt_u32 vcc_lo, 31, v0; v_dual_mov_b32 v2, s8 :: v_dual_mov_b32 v3, 2; v_cndmask_b32 v1, 1, v3" },
+	{ { 0, 1 }, "v_add_co_u32 v2, s9, -32, v0; v_add_co_ci_u32 v1, s9, 0, 0, s9" },
+	{ { 0, 1 },
+	  "v_cmp_lt_u32 vcc_lo, 31, v0; v_div_fmas_f32 v2, 0.5, 2.0, 0; v_cmp_neq_f32 vcc_lo, 1.0, v2; v_cndmask_b32 v1, 0, 1, vcc_lo" },
+	/* Only the second flushes denormals. */
+	{ { 1, 0 },
+	  "s_cmp_eq_u32 s8, 0; s_cbranch_scc1 on; s_denorm_mode 0; on: v_mov_b32 v2, 1; v_mul_f32 v1, 1.0, v2" },
+	{ { 3, 99 },
+	  "v_mov_b32 v1, 0; again: v_add_nc_u32 v1, 3, v1; s_sub_u32 s8, s8, 1; s_cbranch_scc0 again" },
+	/* One waits for the other, which is at a higher address. */
+	{ { 9, 9 },
+	  "v_mov_b32 v2, 0; v_mov_b32 v1, 9; s_cmp_eq_u32 s8, 0; s_cbranch_scc1 tell; wait: global_load_b32 v1, v2, s[6:7]; v_cmp_eq_u32 vcc_lo, 0, v1; s_cbranch_vccnz wait; tell: global_store_b32 v2, v1, s[6:7]" },
+	{ { 9, 9 },
+	  "v_mov_b32 v2, 0; v_mov_b32 v1, 9; s_cmp_eq_u32 s8, 32; s_cbranch_scc1 tell; wait: global_load_b32 v1, v2, s[6:7]; v_cmp_eq_u32 vcc_lo, 0, v1; s_cbranch_vccnz wait; tell: global_store_b32 v2, v1, s[6:7]" },
+};
+
+START_TEST(two_waves_keep_their_own_scalars_modes_and_paths)
+{
+	char code[1024];
+
+	snprintf(code, sizeof(code), WHICH_WAVE "%s", twins[_i].code);
+	rig.wave32 = rig.twins = true;
+	rig_run_fragment(ISA_GFX1100, code);
+	ck_assert_uint_eq(rig.memory.data[5], twins[_i].results[0]);
+	ck_assert_uint_eq(rig.memory.data[37], twins[_i].results[1]);
+}
+END_TEST
+
 static const struct {
 	enum isa_target target;
 	bool wave32;
@@ -293,8 +349,12 @@ static void run_product(const struct product *product, unsigned int lanes)
 	rig.wave32 = lanes == 32;
 	rig_init(ISA_GFX1100);
 	rig_assemble(source);
-	rig_set_grid(lanes, lanes);
+	rig_set_grid(64, 64);
+	if (rig.wave32)
+		memcpy(lane_data(32), lane_data(0), 32 * 24 * sizeof(uint32_t));
 	rig_run();
+	if (rig.wave32)
+		ck_assert_mem_eq(lane_data(32), lane_data(0), 32 * 24 * sizeof(uint32_t));
 }
 
 START_TEST(matrices_are_multiplied)
@@ -340,6 +400,8 @@ Suite *test_suite(void)
 	TCase *tcase = add_case(suite, "gfx11");
 
 	add_table_test(tcase, an_instruction_gives_its_result, fragments);
+	add_table_test(tcase, so_it_does_in_both_of_two_waves, fragments);
+	add_table_test(tcase, two_waves_keep_their_own_scalars_modes_and_paths, twins);
 	add_table_test(tcase, what_cannot_run_is_named, refused);
 	tcase_add_loop_test(tcase, a_processor_takes_a_group_on_four_simds_and_a_unit_on_two, 0, 2);
 	tcase_add_loop_test(tcase, scratch_is_counted_by_engine_and_wave_size, 0, 2);

@@ -138,7 +138,7 @@ void rig_run_fragment(enum isa_target target, const char *code)
 	rig_init(target);
 	rig.env.sram_ecc = rig.sram_ecc;
 	rig_assemble(source);
-	rig_set_grid(rig.wave32 ? 32 : 64, 64);
+	rig_set_grid(rig.wave32 && !rig.twins ? 32 : 64, 64);
 	memcpy(before, rig.memory.data, sizeof(before));
 	for (enum isa_vectors vectors = ISA_BASELINE; rig_use_vectors(vectors); vectors++) {
 		memcpy(rig.memory.data, before, sizeof(before));

@@ -48,6 +48,7 @@ extern struct rig {
 	atomic_bool preempted;
 	bool sram_ecc; /* for fragments */
 	bool wave32;   /* for rig_assemble() */
+	bool twins;    /* a fragment of 32 lanes runs in two waves */
 	uint64_t missing_page;
 	uint64_t read_only_page;
 	unsigned int interrupts;

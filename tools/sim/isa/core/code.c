@@ -48,8 +48,10 @@ static bool decode(struct isa_runner *runner, uint64_t pc, struct decoded *decod
 		usable = target->generation->decode(target->id, decoded->words, inst);
 	}
 	decoded->execute = usable ? inst->op->execute : wave_unmodelled;
-	if (decoded->execute == vector_execute)
+	if (decoded->execute == vector_execute) {
 		decoded->execute = plain_prepare(runner, inst);
+		decoded->execute_joined = plain_prepare_joined(inst, decoded->execute);
+	}
 	return true;
 }
 
@@ -85,7 +87,7 @@ static const struct decoded *decode_run(struct isa_runner *runner, uint64_t pc)
 	return first;
 }
 
-static const struct decoded *fetch(struct isa_runner *runner, uint64_t pc)
+const struct decoded *code_fetch(struct isa_runner *runner, uint64_t pc)
 {
 	struct code *code = runner->code;
 	unsigned int index = code->indices[pc / 4 % CODE_INDICES];
@@ -104,61 +106,4 @@ static const struct decoded *fetch(struct isa_runner *runner, uint64_t pc)
 		first[i].epoch = code->epoch;
 	}
 	return first;
-}
-
-/* Returns the instruction at @pc, or NULL after recording a fault. */
-static const struct decoded *find(struct isa_runner *runner, uint64_t pc)
-{
-	const struct code *code = runner->code;
-	const struct decoded *known = &code->decoded[code->indices[pc / 4 % CODE_INDICES]];
-
-	return known->pc == pc && known->epoch == code->epoch ? known : fetch(runner, pc);
-}
-
-static enum step take_pending_trap(struct wave *wave)
-{
-	uint32_t traps = wave->pending_traps, host_trap = wave->host_trap;
-
-	if (traps) {
-		wave->pending_traps = 0;
-		return wave_exception(wave, traps);
-	}
-	wave->host_trap = 0;
-	return wave_trap(wave, host_trap);
-}
-
-/* Executes instructions for as long as each leads to the one after it. */
-static enum step run_straight(struct wave *wave, unsigned int *budget)
-{
-	const struct decoded *first = find(wave->runner, wave->pc), *at = first, *last;
-	enum step step;
-
-	if (!first)
-		return STEP_FAILED;
-	last = first + smaller(first->run, *budget) - 1;
-	while ((step = at->execute(wave, &at->inst)) == STEP_NEXT && at < last) {
-		at = at->next;
-		if (__builtin_expect(at > last, false))
-			at = last;
-		wave->pc = at->pc;
-	}
-	*budget -= at - first + (step != STEP_FAILED);
-	if (step == STEP_NEXT || step == STEP_YIELD || step == STEP_SLEEP)
-		wave->pc += at->inst.size;
-	return step;
-}
-
-enum step code_run(struct wave *wave, unsigned int *budget)
-{
-	enum step step = STEP_NEXT;
-
-	while ((step == STEP_NEXT || step == STEP_JUMP) && *budget) {
-		if (wave->halted && !wave->in_trap)
-			return STEP_BLOCKED;
-		if ((wave->pending_traps | wave->host_trap) && !wave->in_trap)
-			step = take_pending_trap(wave);
-		else
-			step = run_straight(wave, budget);
-	}
-	return step == STEP_JUMP ? STEP_NEXT : step;
 }

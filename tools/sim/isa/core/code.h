@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * A thread's decoded instructions, and the loop that executes them. Code may be overwritten or
- * unmapped at any time, so the first use of an instruction in each epoch compares it with memory.
- * Each time slice is an epoch.
+ * A thread's decoded instructions. Code may be overwritten or unmapped at any time, so the first
+ * use of an instruction in each epoch compares it with memory. Each time slice is an epoch.
  */
 #pragma once
 
@@ -14,6 +13,7 @@
 
 struct decoded {
 	executor *execute;
+	executor *execute_joined;   /* for twins, or NULL */
 	const struct decoded *next; /* in the run, that does anything; or else its last */
 	uint64_t pc;
 	uint64_t epoch;
@@ -39,5 +39,13 @@ void code_start_epoch(struct code *code, const struct target *target);
 /* Two rows that have @value in each lane for as long as the instructions last; NULL if full. */
 const uint32_t *code_constant(struct code *code, uint64_t value);
 
-/* Runs the wave until it stops by itself or has used up @budget, which it counts down. */
-enum step code_run(struct wave *wave, unsigned int *budget);
+const struct decoded *code_fetch(struct isa_runner *runner, uint64_t pc);
+
+/* Returns the instruction at @pc, or NULL after recording a fault. */
+static inline const struct decoded *code_find(struct isa_runner *runner, uint64_t pc)
+{
+	const struct code *code = runner->code;
+	const struct decoded *known = &code->decoded[code->indices[pc / 4 % CODE_INDICES]];
+
+	return known->pc == pc && known->epoch == code->epoch ? known : code_fetch(runner, pc);
+}

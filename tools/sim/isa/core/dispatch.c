@@ -5,7 +5,7 @@
  * caches warm. More are added, up to what the GPU could hold, when groups may be waiting for each
  * other.
  *
- * A turn that is cut short goes on later where it stopped. So on one thread, the order in which
+ * A turn that is cut short goes on later where it stopped. So with a seed, the order in which
  * instructions run does not depend on where the time slices end.
  */
 #include "isa/core/dispatch.h"
@@ -15,6 +15,7 @@
 #include "base/host.h"
 #include "isa/core/code.h"
 #include "isa/core/memory.h"
+#include "isa/core/run.h"
 
 /* In instructions */
 #define WAVE_TURN 512
@@ -25,9 +26,9 @@
 #define SEEDED_SLOTS		 8
 
 #define MAX_SLOTS 4096
-#define KEPT_SLOTS                                                                    \
-	2 /* for the next kernel, since a short one would spend longer on making them \
-	   */
+
+/* For the next kernel, since a short one would spend longer on making them. */
+#define KEPT_SLOTS 2
 
 struct slot {
 	_Alignas(64) atomic_bool taken;
@@ -103,7 +104,7 @@ static void empty_slots(struct isa_dispatch *dispatch, unsigned int kept)
 			group->live_waves = 0;
 		} else if (group) {
 			for (int wave = 0; wave < MAX_GROUP_WAVES; wave++)
-				release(group->waves[wave], sizeof(struct wave));
+				release(group->waves[wave], sizeof(struct wave_room));
 			release(group, sizeof(*group));
 		}
 		dispatch->slots[i] = (struct slot){ .group = i < kept ? group : NULL };
@@ -185,7 +186,7 @@ static bool equip(struct slot *slot, unsigned int waves)
 		slot->group = allocate(sizeof(*slot->group));
 	for (unsigned int i = 0; slot->group && i < waves; i++) {
 		if (!slot->group->waves[i])
-			slot->group->waves[i] = allocate(sizeof(struct wave));
+			slot->group->waves[i] = allocate(sizeof(struct wave_room));
 		if (!slot->group->waves[i])
 			return false;
 	}
@@ -232,6 +233,9 @@ static bool launch(struct isa_dispatch *dispatch, struct isa_runner *runner, str
 		wave->kernel = &dispatch->kernel;
 		wave->group = slot->group;
 		wave->index = i;
+		wave->rows = dispatch->kernel.lanes == MIN_LANES && i % 2
+				     ? slot->group->waves[i - 1]->rows + MIN_LANES
+				     : ((struct wave_room *)wave)->rows[0];
 		wave_start(wave, (slot - dispatch->slots) * waves + i);
 	}
 	slot->first_wave = 0;
@@ -239,8 +243,8 @@ static bool launch(struct isa_dispatch *dispatch, struct isa_runner *runner, str
 }
 
 /* Returns false if the wave's turn is cut short. */
-static bool run_wave(struct isa_dispatch *dispatch, struct isa_runner *runner, struct slot *slot,
-		     struct wave *wave)
+static bool give_turn(struct isa_dispatch *dispatch, struct isa_runner *runner, struct slot *slot,
+		      struct wave *wave)
 {
 	unsigned int budget = slot->wave_budget ? slot->wave_budget : wave_turn(dispatch);
 	enum step step = STEP_FAILED;
@@ -250,12 +254,45 @@ static bool run_wave(struct isa_dispatch *dispatch, struct isa_runner *runner, s
 		wave->host_trap = atomic_exchange(&dispatch->host_trap, 0);
 	slot->wave_budget = budget;
 	if (!*runner->env->preempted)
-		step = code_run(wave, &slot->wave_budget);
+		step = run_wave(wave, &slot->wave_budget);
 	slot->used += budget - slot->wave_budget;
 	if (step == STEP_FAILED)
 		return false;
 	slot->wave_budget = 0;
 	slot->pass_was_busy |= step == STEP_NEXT || step == STEP_YIELD;
+	return true;
+}
+
+static bool leads_twins(const struct isa_dispatch *dispatch, const struct slot *slot,
+			const struct wave *wave)
+{
+	const struct group *group = slot->group;
+
+	return wave->lanes == MIN_LANES && wave->index % 2 == 0 &&
+	       wave->index + 1 < group->wave_count &&
+	       group->waves[wave->index + 1]->state == WAVE_READY && !slot->wave_budget &&
+	       !dispatch->seeded && !dispatch->host_trap;
+}
+
+/* If they never meet, one may be waiting for the other, so each then gets a turn of its own. */
+static bool give_twins_turn(struct isa_dispatch *dispatch, struct isa_runner *runner,
+			    struct slot *slot, struct wave *even)
+{
+	struct wave *odd = slot->group->waves[even->index + 1];
+	unsigned int budget = WAVE_TURN;
+	enum step step = STEP_FAILED;
+	bool met = false;
+
+	even->runner = odd->runner = runner;
+	if (!*runner->env->preempted)
+		step = run_twins(even, odd, &budget, &met);
+	slot->used += WAVE_TURN - budget;
+	if (step == STEP_FAILED)
+		return false;
+	slot->pass_was_busy |= step == STEP_NEXT || step == STEP_YIELD;
+	if (!met)
+		return even->state != WAVE_READY || give_turn(dispatch, runner, slot, even);
+	slot->position++;
 	return true;
 }
 
@@ -270,7 +307,9 @@ static bool run_pass(struct isa_dispatch *dispatch, struct isa_runner *runner, s
 		struct wave *wave =
 			group->waves[index < group->wave_count ? index : index - group->wave_count];
 
-		if (wave->state == WAVE_READY && !run_wave(dispatch, runner, slot, wave))
+		if (wave->state == WAVE_READY &&
+		    !(leads_twins(dispatch, slot, wave) ? give_twins_turn
+							: give_turn)(dispatch, runner, slot, wave))
 			return false;
 	}
 	slot->position = 0;

@@ -59,6 +59,7 @@ enum operation_flag {
 	MATRIX = 1 << 25,   /* see matrix.h */
 	TO_BYTE = 1 << 26,  /* op_sel picks a byte of the destination, and the rest is kept */
 	PERMUTES = 1 << 27, /* op_sel says how to treat inactive lanes, as a struct dpp does */
+	BY_LANE = 1 << 28,  /* the result depends on the lane's number */
 
 	/* Memory */
 	LOADS = 1 << 16, /* an atomic both loads and stores */
@@ -210,7 +211,7 @@ struct dpp {
 	bool in_eights;
 };
 
-/* Where the rows of unmodified sources are: at @offset plus the wave's address & @in_wave. */
+/* Where the rows of unmodified sources are: at @offset plus the wave's rows & @in_wave. */
 struct plain_sources {
 	intptr_t offset[3];
 	int8_t in_wave[3];

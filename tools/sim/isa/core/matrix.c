@@ -310,7 +310,7 @@ static void write_sums(struct wave *wave, const struct instruction *inst, unsign
 		for_all_lanes(lane, MAX_LANES)
 			row_set_pair(rows, lane, double_bits(sums->doubles[lane]));
 	else
-		memcpy(rows, sums->integers, sizeof(row_t));
+		for_all_lanes(lane, wave->lanes) rows[lane] = sums->integers[lane];
 }
 
 VECTORISED_EXECUTOR(static, multiply)

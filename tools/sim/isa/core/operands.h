@@ -38,22 +38,32 @@ static inline const uint32_t *spread(uint32_t *rows, uint64_t value, enum type t
 	return rows;
 }
 
+/* With @joined, @wave stands for the runner's twins. */
+static inline void write_mask(struct wave *wave, unsigned int reg, uint64_t mask, bool joined)
+{
+	if (!joined)
+		wave_set_mask(wave, reg, mask);
+	for (int i = 0; joined && i < 2; i++)
+		wave->runner->twins.each[i]->sgpr[reg] = mask >> i * MIN_LANES;
+}
+
 static inline void write_result(struct wave *wave, const struct instruction *inst,
-				const uint32_t *result, uint64_t lanes)
+				const uint32_t *result, uint64_t lanes, bool joined)
 {
 	const struct operation *op = inst->op;
 
 	if (op->dst == TYPE_BIT) {
 		uint64_t mask = mask_from_row(result, lanes_to_cover(lanes)) & lanes;
 
-		wave_set_mask(wave, inst->dst, mask);
+		write_mask(wave, inst->dst, mask, joined);
 		if (op->flags & SETS_EXEC)
-			wave_set_mask(wave, REG_EXEC, mask);
+			write_mask(wave, REG_EXEC, mask, joined);
 		return;
 	}
 	if (op->flags & CARRY)
-		wave_set_mask(wave, inst->carry,
-			      mask_from_row(wave->runner->carry, lanes_to_cover(lanes)) & lanes);
+		write_mask(wave, inst->carry,
+			   mask_from_row(wave->runner->carry, lanes_to_cover(lanes)) & lanes,
+			   joined);
 	if (result == wave_row(wave, inst->dst))
 		return;
 	row_write(wave_row(wave, inst->dst), result, lanes);

@@ -6,11 +6,6 @@
 #include "isa/core/operands.h"
 #include "isa/core/vector.h"
 
-static bool has_plain_mode(const struct wave *wave, const struct instruction *inst)
-{
-	return (wave->mode & inst->mode_mask) == inst->plain_mode;
-}
-
 static bool fills_rows(uint64_t lanes)
 {
 	return lanes == UINT64_MAX || lanes == UINT32_MAX;
@@ -18,7 +13,8 @@ static bool fills_rows(uint64_t lanes)
 
 static uint32_t *source_row(const struct wave *wave, const struct plain_sources *sources, int index)
 {
-	return (uint32_t *)(((intptr_t)wave & sources->in_wave[index]) + sources->offset[index]);
+	return (uint32_t *)(((intptr_t)wave->rows & sources->in_wave[index]) +
+			    sources->offset[index]);
 }
 
 static enum step compute(struct wave *wave, const struct operation *op,
@@ -28,7 +24,8 @@ static enum step compute(struct wave *wave, const struct operation *op,
 			source_row(wave, sources, 2), wave, op);
 }
 
-static void spread_scalars(struct wave *wave, const struct instruction *inst, bool of_partner)
+static void spread_scalars(struct wave *wave, const struct instruction *inst, bool of_partner,
+			   bool joined)
 {
 	const struct plain_sources *sources = &inst->plain[of_partner];
 	const struct operation *op = of_partner ? inst->partner : inst->op;
@@ -36,25 +33,46 @@ static void spread_scalars(struct wave *wave, const struct instruction *inst, bo
 	for_each_lane(index, sources->scalars) {
 		unsigned int operand = (of_partner ? inst->upper : inst->src)[index].operand;
 
-		spread(source_row(wave, sources, index),
-		       wave_scalar(wave, operand, op->src[index], inst->literal), op->src[index],
-		       wave->lanes);
+		for (int i = 0; i <= joined; i++) {
+			const struct wave *owner = joined ? wave->runner->twins.each[i] : wave;
+
+			spread(source_row(wave, sources, index) + i * MIN_LANES,
+			       wave_scalar(owner, operand, op->src[index], inst->literal),
+			       op->src[index], joined ? MIN_LANES : wave->lanes);
+		}
 	}
 }
 
-VECTORISED_EXECUTOR(static, execute_plain)
+static enum step run_one(struct wave *wave, const struct instruction *inst, bool joined)
 {
 	uint64_t lanes = wave_exec(wave);
 	uint32_t *result = fills_rows(lanes) && inst->op->dst != TYPE_BIT
 				   ? wave_row(wave, inst->dst)
 				   : (uint32_t *)wave->runner->results;
 
-	if (!has_plain_mode(wave, inst))
-		return vector_execute(wave, inst);
-	spread_scalars(wave, inst, false);
+	spread_scalars(wave, inst, false, joined);
 	compute(wave, inst->op, inst->plain, result);
-	write_result(wave, inst, result, lanes);
+	write_result(wave, inst, result, lanes, joined);
 	return STEP_NEXT;
+}
+
+static enum step run_pair(struct wave *wave, const struct instruction *inst, bool joined)
+{
+	row_t *results = wave->runner->results;
+	uint64_t lanes = wave_exec(wave);
+
+	spread_scalars(wave, inst, false, joined);
+	compute(wave, inst->op, &inst->plain[0], results[0]);
+	spread_scalars(wave, inst, true, joined);
+	compute(wave, inst->partner, &inst->plain[1], results[1]);
+	row_write(wave_row(wave, inst->dst), results[0], lanes);
+	row_write(wave_row(wave, inst->partner_dst), results[1], lanes);
+	return STEP_NEXT;
+}
+
+VECTORISED_EXECUTOR(static, execute_plain)
+{
+	return has_plain_mode(wave, inst) ? run_one(wave, inst, false) : vector_execute(wave, inst);
 }
 
 static enum step execute_in_place(struct wave *wave, const struct instruction *inst)
@@ -76,18 +94,21 @@ VECTORISED_EXECUTOR(static, execute_with_a_register)
 
 VECTORISED_EXECUTOR(static, execute_pair)
 {
-	row_t *results = wave->runner->results;
-	uint32_t lanes = wave->sgpr[REG_EXEC];
-
 	if (wave->lanes != MIN_LANES || !has_plain_mode(wave, inst))
 		return vector_execute_pair(wave, inst);
-	spread_scalars(wave, inst, false);
-	compute(wave, inst->op, &inst->plain[0], results[0]);
-	spread_scalars(wave, inst, true);
-	compute(wave, inst->partner, &inst->plain[1], results[1]);
-	row_write(wave_row(wave, inst->dst), results[0], lanes);
-	row_write(wave_row(wave, inst->partner_dst), results[1], lanes);
-	return STEP_NEXT;
+	return run_pair(wave, inst, false);
+}
+
+VECTORISED_EXECUTOR(static, execute_joined)
+{
+	return inst->partner ? run_pair(wave, inst, true) : run_one(wave, inst, true);
+}
+
+static enum step execute_joined_in_place(struct wave *both, const struct instruction *inst)
+{
+	if (wave_pair(both, REG_EXEC) != UINT64_MAX)
+		return execute_joined(both, inst);
+	return compute(both, inst->op, inst->plain, wave_row(both, inst->dst));
 }
 
 static void locate(struct isa_runner *runner, struct instruction *inst, bool of_partner)
@@ -104,8 +125,7 @@ static void locate(struct isa_runner *runner, struct instruction *inst, bool of_
 
 		if (operand >= REG_VGPR) {
 			sources->in_wave[i] = -1;
-			sources->offset[i] =
-				offsetof(struct wave, vgpr) + (operand - REG_VGPR) * sizeof(row_t);
+			sources->offset[i] = (operand - REG_VGPR) * sizeof(row_t);
 			continue;
 		}
 		if (operand >= SCALAR_REGS && !operand_is_special(operand) && type != TYPE_BIT)
@@ -165,4 +185,13 @@ executor *plain_prepare(struct isa_runner *runner, struct instruction *inst)
 		return execute_in_place;
 	return spreads_one_register(inst) ? BEST_VERSION(execute_with_a_register, )
 					  : BEST_VERSION(execute_plain, );
+}
+
+executor *plain_prepare_joined(const struct instruction *inst, executor *for_one)
+{
+	if (for_one == vector_execute || for_one == vector_execute_pair ||
+	    for_one == vector_execute_on_scalars || (inst->op->flags & BY_LANE))
+		return NULL;
+	return for_one == execute_in_place ? execute_joined_in_place
+					   : BEST_VERSION(execute_joined, );
 }

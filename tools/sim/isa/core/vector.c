@@ -218,7 +218,7 @@ VECTORISED_EXECUTOR(static, execute_modified)
 	else if (inst->dst_part != PART_DWORD && op->dst != TYPE_BIT)
 		place_part(result, result, wave_row(wave, inst->dst), inst->dst_part,
 			   inst->dst_rest, wave->lanes);
-	write_result(wave, inst, result, lanes);
+	write_result(wave, inst, result, lanes, false);
 	return STEP_NEXT;
 }
 

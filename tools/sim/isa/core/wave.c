@@ -44,6 +44,7 @@ VECTORISED(static, void, set_work_item_ids, (struct wave * wave), (wave))
 		 first = wave->index * wave->lanes;
 	uint32_t y_mask = last_axis >= 1 ? UINT32_MAX : 0, z_mask = last_axis >= 2 ? UINT32_MAX : 0;
 	uint32_t packed = wave->kernel->target->packs_work_item_ids ? UINT32_MAX : 0;
+	uint32_t *rows = wave->rows;
 
 	for_all_lanes(lane, wave->lanes)
 	{
@@ -51,9 +52,9 @@ VECTORISED(static, void, set_work_item_ids, (struct wave * wave), (wave))
 		uint32_t plane = quotient(line, by_height);
 		uint32_t y = (line - plane * height) & y_mask, z = plane & z_mask;
 
-		wave->vgpr[0][lane] = (item - line * width) | ((y << 10 | z << 20) & packed);
-		wave->vgpr[1][lane] = y & ~packed;
-		wave->vgpr[2][lane] = z & ~packed;
+		rows[lane] = (item - line * width) | ((y << 10 | z << 20) & packed);
+		rows[MAX_LANES + lane] = y & ~packed;
+		rows[2 * MAX_LANES + lane] = z & ~packed;
 	}
 	wave_set_mask(wave, REG_EXEC,
 		      low_bits(smaller(width * height * size[2] - first, wave->lanes)));

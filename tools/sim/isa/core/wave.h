@@ -69,6 +69,7 @@ struct wave {
 	struct isa_runner *runner; /* for this turn */
 	const struct kernel *kernel;
 	struct group *group;
+	uint32_t *rows; /* its vector registers, MAX_LANES apart */
 	enum wave_state state;
 	unsigned int index; /* in the group */
 	unsigned int lanes;
@@ -83,7 +84,21 @@ struct wave {
 	uint32_t pending_traps; /* TRAPSTS bits that the handler has yet to be entered for */
 	uint32_t host_trap;	/* HOST_TRAP and an id, while one is pending */
 	_Alignas(8) uint32_t sgpr[ALL_SCALAR_REGS];
-	row_t vgpr[OPERAND_NONE - REG_VGPR + SPARE_REGS];
+};
+
+/*
+ * Waves of 32 are twins: the odd one has the upper half of the even one's rows. Where both are at
+ * one instruction, a single pass over the rows serves them, as a wave of 64 that has only a mode,
+ * EXEC and VCC of its own.
+ */
+struct twins {
+	struct wave both;
+	struct wave *each[2];
+};
+
+struct wave_room {
+	struct wave wave;
+	row_t rows[OPERAND_NONE - REG_VGPR + SPARE_REGS + 1];
 };
 
 /* A place for one work-group after another. */
@@ -108,6 +123,7 @@ struct isa_runner {
 	row_t carry;
 
 	struct code *code;
+	struct twins twins;
 
 	/* These hold for one time slice. */
 	const struct isa_env *env;
@@ -155,7 +171,7 @@ static inline uint64_t wave_exec(const struct wave *wave)
 
 static inline uint32_t *wave_row(struct wave *wave, unsigned int reg)
 {
-	return (uint32_t *)wave->vgpr + (size_t)(reg - REG_VGPR) * MAX_LANES;
+	return wave->rows + (size_t)(reg - REG_VGPR) * MAX_LANES;
 }
 
 /* The lane that scalar uses of a vector register read. */
