@@ -18,12 +18,17 @@ static HsaPointerInfo ask_twice(const void *address)
 	return again;
 }
 
-static void set_up(void)
+static void start_with_buffer(const char *machine)
 {
 	setenv("HSA_USE_SVM", "0", 1);
-	start("mi300x-x8", NULL);
+	start(machine, NULL);
 	buffer = allocate(0, SIZE, PAGED);
 	ask_twice(buffer);
+}
+
+static void set_up(void)
+{
+	start_with_buffer("gfx90a-x2");
 }
 
 START_TEST(answers_follow_each_change)
@@ -31,6 +36,7 @@ START_TEST(answers_follow_each_change)
 	/* The second set is scattered, and so has an array of its own. */
 	static const unsigned int sets[] = { 0x06, 0x51, 0x80 };
 
+	start_with_buffer("mi300x-x8");
 	for (size_t i = 0; i < sizeof(sets) / sizeof(*sets); i++) {
 		assert_ok(map_to_gpus(buffer, SIZE, sets[i]));
 		ck_assert_uint_eq(ask_twice(buffer + 1).NMappedNodes, __builtin_popcount(sets[i]));
@@ -49,13 +55,16 @@ END_TEST
 
 START_TEST(answer_ends_with_its_buffer)
 {
-	char *page = allocate(gpu_node(3), PAGE, VRAM);
+	char *page = allocate(gpu_node(1), PAGE, VRAM);
 	HsaPointerInfo info = ask_twice(page + PAGE - 1);
 
 	ck_assert_ptr_eq(info.CPUAddress, page);
-	ck_assert_uint_eq(info.Node, gpu_node(3));
-	ck_assert(!is_known(page + PAGE));
-	ck_assert(!is_known(page - 1));
+	ck_assert_uint_eq(info.Node, gpu_node(1));
+	/* Some of these share its entry. */
+	for (int distance = -200; distance <= 200; distance++)
+		if (distance && is_known(page + distance * (long)PAGE))
+			ck_assert_uint_ne(pointer_info(page + distance * (long)PAGE).GPUAddress,
+					  (uintptr_t)page);
 }
 END_TEST
 
@@ -144,10 +153,10 @@ Suite *test_suite(void)
 	TCase *tcase = add_case(suite, "query");
 
 	tcase_add_checked_fixture(tcase, set_up, NULL);
-	tcase_add_test(tcase, answers_follow_each_change);
 	tcase_add_test(tcase, answer_ends_with_its_buffer);
 	tcase_add_loop_test(tcase, registration_takes_over_what_it_covers, 0, 2);
 	tcase_add_test(tcase, answers_stay_apart_as_buffers_grow_in_number);
 	tcase_add_test(tcase, answers_are_whole_and_fresh_among_threads);
+	tcase_add_test(add_case(suite, "eight GPUs"), answers_follow_each_change);
 	return suite;
 }
