@@ -181,7 +181,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtSetQueueCUMask(HSA_QUEUEID QueueId, HSAuint32 CUMa
 }
 
 /* Fills the first @size bytes of @out. */
-static HSAKMT_STATUS get_info(HSA_QUEUEID id, void *out, size_t size)
+static inline HSAKMT_STATUS get_info(HSA_QUEUEID id, void *out, size_t size)
 {
 	struct process *process = process_get();
 	HsaQueueInfo info;

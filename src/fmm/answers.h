@@ -37,7 +37,7 @@ struct answer_table {
 struct answers {
 	_Atomic(struct answer_table *) table;
 	_Atomic uint64_t last_forgotten; /* serials up to this one are void */
-	_Alignas(128) uint64_t last_serial;
+	uint64_t last_serial;
 };
 
 int answers_init(struct answers *answers);

@@ -20,13 +20,16 @@
 /* What is at the address of a new registration has changed, so look again. */
 #define ERR_LOOK_AGAIN ENOTUNIQ
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 struct index {
 	struct brlock lock;
 	struct btree ranges;	    /* every object that has one */
 	struct btree registrations; /* by the caller's address, each with its newest alias */
 	size_t range_count;	    /* without aliases */
 	struct object *resting;
-	struct answers answers; /* for the starts of ranges, other than aliases; under lock.spin */
+
+	/* For the starts of ranges other than aliases. Changed under lock.spin. */
+	BRLOCK_APART struct answers answers;
 };
 
 int index_init(struct index *index);
