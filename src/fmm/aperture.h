@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "os/backend.h"
-#include "util/spin.h"
+#include "os/spin.h"
 #include "util/util.h"
 #include "util/va_heap.h"
 

@@ -14,7 +14,7 @@
 
 #include "fmm/answers.h"
 #include "fmm/object.h"
-#include "util/brlock.h"
+#include "os/brlock.h"
 #include "util/btree.h"
 
 /* What is at the address of a new registration has changed, so look again. */

@@ -5,9 +5,9 @@
 #include <errno.h>
 
 #include "kfd/queue.h"
+#include "os/spin.h"
 #include "queue/cwsr.h"
 #include "queue/doorbell.h"
-#include "util/spin.h"
 
 #define ERR_NO_SUCH_QUEUE EBADR
 

@@ -2,8 +2,8 @@
 /* The lock of the index, with its readers gathered and spread out. */
 #include <unistd.h>
 
+#include "os/brlock.h"
 #include "support/suite.h"
-#include "util/brlock.h"
 
 static struct brlock lock;
 static atomic_bool written;

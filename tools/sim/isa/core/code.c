@@ -12,25 +12,9 @@
 void code_start_epoch(struct code *code, const struct target *target)
 {
 	if (code->target != target)
-		code->count = code->constant_count = 0;
+		code->count = code->constants.count = 0;
 	code->target = target;
 	code->epoch++;
-}
-
-const uint32_t *code_constant(struct code *code, uint64_t value)
-{
-	unsigned int index = 0;
-
-	while (index < code->constant_count && code->constants[index] != value)
-		index++;
-	if (index == CODE_CONSTANTS)
-		return NULL;
-	if (index == code->constant_count) {
-		code->constants[code->constant_count++] = value;
-		row_fill(code->constant_rows[index][0], value, MAX_LANES);
-		row_fill(code->constant_rows[index][1], value >> 32, MAX_LANES);
-	}
-	return code->constant_rows[index][0];
 }
 
 /* A word is fetched only when it is needed, since it may lie on an unmapped page. */
@@ -49,7 +33,7 @@ static bool decode(struct isa_runner *runner, uint64_t pc, struct decoded *decod
 	}
 	decoded->execute = usable ? inst->op->execute : wave_unmodelled;
 	if (decoded->execute == vector_execute) {
-		decoded->execute = plain_prepare(runner, inst);
+		decoded->execute = plain_prepare(runner, &runner->code->constants, inst);
 		decoded->execute_joined = plain_prepare_joined(inst, decoded->execute);
 	}
 	return true;
@@ -63,7 +47,7 @@ static const struct decoded *decode_run(struct isa_runner *runner, uint64_t pc)
 	struct decoded *first, *last;
 
 	if (code->count + LONGEST_RUN > CODE_CAPACITY) {
-		code->count = code->constant_count = 0;
+		code->count = code->constants.count = 0;
 		code->epoch++;
 	}
 	first = &code->decoded[code->count];

@@ -5,11 +5,11 @@
  */
 #pragma once
 
+#include "isa/core/constants.h"
 #include "isa/core/wave.h"
 
-#define CODE_CAPACITY  16384
-#define CODE_INDICES   32768
-#define CODE_CONSTANTS 256
+#define CODE_CAPACITY 16384
+#define CODE_INDICES  32768
 
 struct decoded {
 	executor *execute;
@@ -28,16 +28,10 @@ struct code {
 	unsigned int count;
 	uint16_t indices[CODE_INDICES]; /* by the low bits of the address */
 	struct decoded decoded[CODE_CAPACITY];
-
-	unsigned int constant_count;
-	uint64_t constants[CODE_CONSTANTS];
-	row_t constant_rows[CODE_CONSTANTS][2];
+	struct constants constants;
 };
 
 void code_start_epoch(struct code *code, const struct target *target);
-
-/* Two rows that have @value in each lane for as long as the instructions last; NULL if full. */
-const uint32_t *code_constant(struct code *code, uint64_t value);
 
 const struct decoded *code_fetch(struct isa_runner *runner, uint64_t pc);
 

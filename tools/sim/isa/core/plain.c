@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "isa/core/plain.h"
 
-#include "isa/core/code.h"
 #include "isa/core/host.h"
 #include "isa/core/operands.h"
 #include "isa/core/vector.h"
@@ -111,7 +110,8 @@ static enum step execute_joined_in_place(struct wave *both, const struct instruc
 	return compute(both, inst->op, inst->plain, wave_row(both, inst->dst));
 }
 
-static void locate(struct isa_runner *runner, struct instruction *inst, bool of_partner)
+static void locate(struct isa_runner *runner, struct constants *constants, struct instruction *inst,
+		   bool of_partner)
 {
 	const struct operation *op = of_partner ? inst->partner : inst->op;
 	struct plain_sources *sources = &inst->plain[of_partner];
@@ -129,7 +129,7 @@ static void locate(struct isa_runner *runner, struct instruction *inst, bool of_
 			continue;
 		}
 		if (operand >= SCALAR_REGS && !operand_is_special(operand) && type != TYPE_BIT)
-			rows = code_constant(runner->code,
+			rows = constant_rows(constants,
 					     wave_scalar(NULL, operand, type, inst->literal));
 		sources->offset[i] = (intptr_t)(rows ? rows : runner->operands[i][0]);
 		sources->scalars |= !rows << i;
@@ -137,7 +137,8 @@ static void locate(struct isa_runner *runner, struct instruction *inst, bool of_
 }
 
 /* A pair has no modifiers, and no floats but single ones. */
-static executor *prepare_pair(struct isa_runner *runner, struct instruction *inst)
+static executor *prepare_pair(struct isa_runner *runner, struct constants *constants,
+			      struct instruction *inst)
 {
 	if ((inst->op->flags | inst->partner->flags) & FLUSH)
 		return vector_execute_pair;
@@ -145,8 +146,8 @@ static executor *prepare_pair(struct isa_runner *runner, struct instruction *ins
 		inst->plain_mode = 3U << MODE_DENORMALS_SINGLE;
 		inst->mode_mask = inst->plain_mode | 3U << MODE_ROUND_SINGLE;
 	}
-	locate(runner, inst, false);
-	locate(runner, inst, true);
+	locate(runner, constants, inst, false);
+	locate(runner, constants, inst, true);
 	return BEST_VERSION(execute_pair, );
 }
 
@@ -158,14 +159,15 @@ static bool spreads_one_register(const struct instruction *inst)
 	       !type_is_wide(inst->op->src[index]);
 }
 
-executor *plain_prepare(struct isa_runner *runner, struct instruction *inst)
+executor *plain_prepare(struct isa_runner *runner, struct constants *constants,
+			struct instruction *inst)
 {
 	const struct operation *op = inst->op;
 
 	if (inst->is_scalar)
 		return vector_execute_on_scalars;
 	if (inst->partner)
-		return prepare_pair(runner, inst);
+		return prepare_pair(runner, constants, inst);
 	if ((op->flags & (FLUSH | PACKED)) || inst->has_dpp || inst->clamp ||
 	    inst->dst_part != PART_DWORD)
 		return vector_execute;
@@ -177,7 +179,7 @@ executor *plain_prepare(struct isa_runner *runner, struct instruction *inst)
 	}
 	inst->mode_mask = inst->plain_mode | MODE_INDEX_VGPRS |
 			  (op->dst & TYPE_FLOAT ? 3U << rounding_field(op) : 0);
-	locate(runner, inst, false);
+	locate(runner, constants, inst, false);
 
 	if (op->dst == TYPE_BIT || (op->flags & CARRY))
 		return BEST_VERSION(execute_plain, );

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* Most vector instructions have no modifier. Their executors leave out all that they do not need.
- */
+/* Most vector instructions have no modifier. Their executors leave out what they do not need. */
 #pragma once
 
+#include "isa/core/constants.h"
 #include "isa/core/wave.h"
 
 /* Returns the quickest executor for what vector_execute() would run. Only @runner may call it. */
-executor *plain_prepare(struct isa_runner *runner, struct instruction *inst);
+executor *plain_prepare(struct isa_runner *runner, struct constants *constants,
+			struct instruction *inst);
 
 static inline bool has_plain_mode(const struct wave *wave, const struct instruction *inst)
 {

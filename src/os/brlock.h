@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-#include "util/spin.h"
+#include "os/spin.h"
 
 #define BRLOCK_SLOTS 16
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "util/brlock.h"
+#include "os/brlock.h"
 
 void brlock_init(struct brlock *lock)
 {

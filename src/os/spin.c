@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "util/spin.h"
+#include "os/spin.h"
 
 #include <stdatomic.h>
 #include <time.h>
