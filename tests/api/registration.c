@@ -215,12 +215,15 @@ END_TEST
 
 START_TEST(checked_userptr_fails_before_the_driver_sees_it)
 {
+	const size_t size = 64 << 20; /* musl's malloc would fill a small hole */
+	char *holed = user_pages(size);
+
 	setenv("HSA_CHECK_USERPTR", "1", 1);
 	start_without_svm();
-	assert_ok(hsaKmtRegisterMemory(pages, PAGE));
-	munmap(pages + 2 * PAGE, PAGE);
+	assert_ok(hsaKmtRegisterMemory(holed, PAGE));
+	munmap(holed + 2 * PAGE, size - 3 * PAGE);
 	sim_reset_calls();
-	assert_status(hsaKmtRegisterMemory(pages, 4 * PAGE), ERROR);
+	assert_status(hsaKmtRegisterMemory(holed, size), ERROR);
 	ck_assert_uint_eq(sim_calls(SIM_IOCTL, SIM_ANY), 0);
 }
 END_TEST
