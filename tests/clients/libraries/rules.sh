@@ -5,7 +5,7 @@
 rules=$(realpath "$(dirname "$0")")
 
 small() {
-	awk -v program=P -v library="$1" -f "$rules/small.awk" "$rules/small.txt" -
+	awk -v program="${2:-P}" -v library="$1" -f "$rules/small.awk" "$rules/small.txt" -
 }
 
 test_sizes_in_names() {
@@ -22,6 +22,13 @@ test_sizes_in_comments() {
   __float/1  # GetParam() = ({ 20, 20 }, 300)
   __float/2  # GetParam() = ({ 0, 20 }, 30)')" \
 		'P checkin_lapack/GETRF.__float checkin_lapack/GETRF.__float/900'
+}
+
+test_programs_that_use_no_gpu() {
+	local list=$'suite.\n  case'
+
+	same "$(small rocrand test_rocrand_basic <<<"$list")" 'test_rocrand_basic suite.case suite.case'
+	same "$(small rocrand test_rocrand_linkage <<<"$list")" ''
 }
 
 test_only_a_case_that_ends_well_has_passed() {

@@ -22,6 +22,8 @@ NR == FNR {
 	next
 }
 
+program ~ unwanted { next }
+
 /^[^ ]+\.( |$)/ { suite = $1; type = $0 ~ /TypeParam/ ? $0 : "" }
 
 /^  [^ ]/ && suite {
