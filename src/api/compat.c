@@ -51,12 +51,12 @@ static void write_node(const struct client *client, void *out, HsaNodeProperties
 		memset(out, 0, sizeof(node->NumXcc));
 }
 
-static void write_short_link(void *array, uint32_t index, const HsaIoLinkProperties *link)
+static void write_short_links(void *out, const HsaIoLinkProperties *links, uint32_t count)
 {
-	const size_t size = sizeof(*link) - sizeof(link->RecSdmaEngIdMask);
-	void *out = APPEND((char *)array + index * size, link, IoLinkType, RecSdmaEngIdMask);
-
-	memcpy(out, &link->Flags, sizeof(link->Flags));
+	for (uint32_t i = 0; i < count; i++) {
+		out = APPEND(out, &links[i], IoLinkType, RecSdmaEngIdMask);
+		out = mempcpy(out, &links[i].Flags, sizeof(links[i].Flags));
+	}
 }
 
 EXPORT_OLD(compat_node_properties, hsaKmtGetNodeProperties)
@@ -80,7 +80,7 @@ HSAKMT_STATUS compat_node_properties(HSAuint32 node_id, void *out)
 HSAKMT_STATUS compat_link_properties(HSAuint32 node_id, HSAuint32 count, void *array)
 {
 	link_writer *write =
-		old_client_at(CALLER)->has_sdma_mask ? api_write_link : write_short_link;
+		old_client_at(CALLER)->has_sdma_mask ? api_write_links : write_short_links;
 
 	return api_reply("hsaKmtGetNodeIoLinkProperties@HSAKMT_1",
 			 api_link_properties(node_id, count, array, write));

@@ -164,18 +164,18 @@ HSAKMT_STATUS api_link_properties(HSAuint32 node_id, HSAuint32 count, void *arra
 	if (count > query.node->props.NumIOLinks)
 		return HSAKMT_STATUS_INVALID_PARAMETER;
 
-	for (uint32_t i = 0; i < count; i++)
-		write(array, i, &query.details->links[i]);
+	if (count)
+		write(array, query.details->links, count);
 	return HSAKMT_STATUS_SUCCESS;
 }
 
-void api_write_link(void *array, uint32_t index, const HsaIoLinkProperties *link)
+void api_write_links(void *array, const HsaIoLinkProperties *links, uint32_t count)
 {
-	((HsaIoLinkProperties *)array)[index] = *link;
+	memcpy(array, links, count * sizeof(*links));
 }
 
 HSAKMT_STATUS HSAKMTAPI hsaKmtGetNodeIoLinkProperties(HSAuint32 NodeId, HSAuint32 NumIoLinks,
 						      HsaIoLinkProperties *IoLinkProperties)
 {
-	return reply(api_link_properties(NodeId, NumIoLinks, IoLinkProperties, api_write_link));
+	return reply(api_link_properties(NodeId, NumIoLinks, IoLinkProperties, api_write_links));
 }

@@ -4,10 +4,10 @@
 
 #include "api/api.h"
 
-/* Stores link number @index in the caller's @array. */
-typedef void link_writer(void *array, uint32_t index, const HsaIoLinkProperties *link);
+/* Stores @links in the caller's @array. */
+typedef void link_writer(void *array, const HsaIoLinkProperties *links, uint32_t count);
 
-link_writer api_write_link;
+link_writer api_write_links;
 
 /* Fills the first @size bytes of @props. @array_count, unless NULL, gets that of shader arrays. */
 HSAKMT_STATUS api_node_properties(HSAuint32 node_id, HsaNodeProperties *props, size_t size,
