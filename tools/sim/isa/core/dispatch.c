@@ -370,7 +370,8 @@ static bool end_turn(struct isa_dispatch *dispatch, struct slot *slot)
 	if (slot->ended) {
 		dispatch->ended += slot->ended;
 		dispatch->waited = 0;
-	} else if (all_idle || (dispatch->waited += slot->used) > PATIENCE) {
+	} else if (all_idle ||
+		   atomic_fetch_add(&dispatch->waited, slot->used) + slot->used > PATIENCE) {
 		added = add_slots(dispatch, count, count);
 		dispatch->waited = 0;
 	}
