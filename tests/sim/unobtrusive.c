@@ -175,7 +175,7 @@ START_TEST(a_hook_may_map_by_number)
 }
 END_TEST
 
-static char *guarded_page;
+static char *volatile guarded_page;
 
 static void open_the_page(int signal, siginfo_t *info, void *context)
 {
