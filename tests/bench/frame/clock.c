@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "bench/frame/clock.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -148,10 +149,9 @@ static double time_threads(struct batch batch)
 static __attribute__((noinline)) void settle(void)
 {
 	volatile char stack[1 << 16];
-	/* A large request has malloc() merge the small blocks that earlier rows freed. */
-	void *volatile block = malloc(PAGE);
 
-	free(block);
+	/* Or the library whose earlier rows used more of the heap would find its pages present. */
+	malloc_trim(0);
 	for (size_t i = 0; i < sizeof(stack); i += PAGE)
 		stack[i] = 0;
 	bench_start();
