@@ -138,11 +138,13 @@ const struct client *client_at(const void *caller)
 	_Atomic uint64_t *slot = &known_callers[(uintptr_t)caller % ARRAY_SIZE(known_callers)];
 	const uint64_t row = atomic_load_explicit(slot, memory_order_relaxed) ^ key;
 	const struct client *client;
+	const void *stand_in;
 
 	if (row <= UINT8_MAX)
 		return row ? &clients[row - 1] : NULL;
 
-	client = tell(caller);
+	stand_in = symbols_stand_in(caller);
+	client = stand_in == caller ? tell(caller) : client_at(stand_in);
 	atomic_store_explicit(slot, key | (client ? client - clients + 1 : 0),
 			      memory_order_relaxed);
 	return client;

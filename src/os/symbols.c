@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <elf.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 #include "util/util.h"
 
@@ -124,4 +125,19 @@ void symbols_visit(const void *code, const char *prefix,
 			symbol.version = needed_version(needs, names, versions[i] & VERSION_INDEX);
 		visit(&symbol, data);
 	}
+}
+
+const void *symbols_stand_in(const void *code)
+{
+	const Elf64_Phdr *segments = (const void *)getauxval(AT_PHDR);
+	uintptr_t in_file;
+
+	if (!segments || segments->p_type != PT_PHDR)
+		return code;
+	in_file = (uintptr_t)code - (uintptr_t)segments + segments->p_vaddr;
+	for (unsigned long i = getauxval(AT_PHNUM); i--;)
+		if (segments[i].p_type == PT_LOAD &&
+		    in_file - segments[i].p_vaddr < segments[i].p_memsz)
+			return (const void *)getauxval(AT_ENTRY);
+	return code;
 }

@@ -16,3 +16,7 @@ struct symbol {
  */
 void symbols_visit(const void *code, const char *prefix,
 		   void (*visit)(const struct symbol *symbol, void *data), void *data);
+
+/* The program's entry point if @code is part of the program, which is never unloaded. Else @code.
+ */
+const void *symbols_stand_in(const void *code);
