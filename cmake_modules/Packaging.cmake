@@ -8,8 +8,14 @@ file(MAKE_DIRECTORY ${generated})
 
 # The archive holds one object, in which only the API is global: a program may well have a
 # log_line() or an index_get() of its own.
+if(lto)
+	separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
+	set(merge ${CMAKE_C_COMPILER} ${flags} ${lto} -flinker-output=nolto-rel -nostdlib)
+else()
+	set(merge ${CMAKE_LINKER})
+endif()
 add_custom_command(OUTPUT ${generated}/hsakmt.o
-	COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:hsakmt-objects> -o ${generated}/hsakmt.o
+	COMMAND ${merge} -r $<TARGET_OBJECTS:hsakmt-objects> -o ${generated}/hsakmt.o
 	COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=hsaKmt* ${generated}/hsakmt.o
 	DEPENDS hsakmt-objects $<TARGET_OBJECTS:hsakmt-objects>
 	COMMAND_EXPAND_LISTS VERBATIM)

@@ -11,9 +11,18 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 # Distributions turn LTO on. It loses .symver directives, and keeps the archive's symbols global.
 target_compile_options(hsakmt-objects PUBLIC -fno-lto)
+target_link_options(hsakmt-objects PUBLIC -fno-lto)
+set(lto "")
 if(NOT HSAKMT_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
 	target_compile_options(hsakmt-objects PRIVATE -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+	# A call passes through several layers, which LTO inlines. Only GCC's objects can hold both
+	# forms, so that the shared library and the archive may ask for it and all else need not.
+	if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT HSAKMT_COVERAGE)
+		target_compile_options(hsakmt-objects PRIVATE -flto -ffat-lto-objects)
+		set(lto -flto -flto-partition=one)
+	endif()
 endif()
+set(lto ${lto} PARENT_SCOPE)
 if(HSAKMT_COVERAGE)
 	target_compile_options(hsakmt-objects PUBLIC --coverage -fprofile-update=atomic)
 	target_link_options(hsakmt-objects PUBLIC --coverage)
@@ -21,7 +30,7 @@ endif()
 
 set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/libhsakmt.map)
 add_library(hsakmt SHARED api/compat.c)
-target_link_libraries(hsakmt PRIVATE hsakmt-objects)
+target_link_libraries(hsakmt PRIVATE hsakmt-objects ${lto})
 set_target_properties(hsakmt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1
 	LINK_DEPENDS ${version_script})
 # The driver's side lasts as long as the process, so ours must outlive dlclose().

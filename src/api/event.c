@@ -5,6 +5,8 @@
 
 static HSAKMT_STATUS event_status(int err)
 {
+	if (likely(!err))
+		return HSAKMT_STATUS_SUCCESS;
 	switch (err) {
 	case -ERR_NO_SUCH_EVENT:
 		return HSAKMT_STATUS_INVALID_HANDLE;
@@ -19,8 +21,8 @@ static HSAKMT_STATUS event_status(int err)
 	}
 }
 
-HSAKMT_STATUS HSAKMTAPI hsaKmtCreateEvent(HsaEventDescriptor *EventDesc, bool ManualReset,
-					  bool IsSignaled, HsaEvent **Event)
+FLATTEN HSAKMT_STATUS HSAKMTAPI hsaKmtCreateEvent(HsaEventDescriptor *EventDesc, bool ManualReset,
+						  bool IsSignaled, HsaEvent **Event)
 {
 	struct event_request request = { NULL, EventDesc, !ManualReset, IsSignaled };
 	struct process *process = process_get();
@@ -35,7 +37,7 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtCreateEvent(HsaEventDescriptor *EventDesc, bool Ma
 	return reply(status_or_error(event_create(&process->events, &request, Event)));
 }
 
-HSAKMT_STATUS HSAKMTAPI hsaKmtDestroyEvent(HsaEvent *Event)
+FLATTEN HSAKMT_STATUS HSAKMTAPI hsaKmtDestroyEvent(HsaEvent *Event)
 {
 	struct process *process = process_get();
 

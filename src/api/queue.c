@@ -3,12 +3,12 @@
 
 #include "api/arguments.h"
 
-#include <string.h>
-
 #include "queue/ring.h"
 
 static HSAKMT_STATUS queue_status(int err)
 {
+	if (likely(!err))
+		return HSAKMT_STATUS_SUCCESS;
 	switch (err) {
 	case -ERR_NO_SUCH_QUEUE:
 		return HSAKMT_STATUS_INVALID_PARAMETER;
@@ -144,9 +144,9 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtQueueRingDoorbell(HSA_QUEUEID QueueId, HSAuint64 v
 	return reply(status ? status : queue_status(queue_ring_doorbell(&view)));
 }
 
-HSAKMT_STATUS HSAKMTAPI hsaKmtUpdateQueue(HSA_QUEUEID QueueId, HSAuint32 QueuePercentage,
-					  HSA_QUEUE_PRIORITY Priority, void *QueueAddress,
-					  HSAuint64 QueueSize, HsaEvent *Event)
+FLATTEN HSAKMT_STATUS HSAKMTAPI hsaKmtUpdateQueue(HSA_QUEUEID QueueId, HSAuint32 QueuePercentage,
+						  HSA_QUEUE_PRIORITY Priority, void *QueueAddress,
+						  HSAuint64 QueueSize, HsaEvent *Event)
 {
 	struct process *process = process_get();
 	struct queue_ring ring;
@@ -167,8 +167,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtDestroyQueue(HSA_QUEUEID QueueId)
 	return reply(queue_status(queue_destroy(&process->queues, QueueId)));
 }
 
-HSAKMT_STATUS HSAKMTAPI hsaKmtSetQueueCUMask(HSA_QUEUEID QueueId, HSAuint32 CUMaskCount,
-					     HSAuint32 *QueueCUMask)
+FLATTEN HSAKMT_STATUS HSAKMTAPI hsaKmtSetQueueCUMask(HSA_QUEUEID QueueId, HSAuint32 CUMaskCount,
+						     HSAuint32 *QueueCUMask)
 {
 	struct process *process = process_get();
 
@@ -184,35 +184,29 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtSetQueueCUMask(HSA_QUEUEID QueueId, HSAuint32 CUMa
 static inline HSAKMT_STATUS get_info(HSA_QUEUEID id, void *out, size_t size)
 {
 	struct process *process = process_get();
-	HsaQueueInfo info;
-	int err;
 
 	if (!process)
 		return STATUS_NOT_OPEN;
 	if (!out)
 		return HSAKMT_STATUS_INVALID_PARAMETER;
-
-	err = queue_get_info(&process->queues, id, &info);
-	if (!err)
-		memcpy(out, &info, size);
-	return queue_status(err);
+	return queue_status(queue_get_info(&process->queues, id, out, size));
 }
 
-HSAKMT_STATUS HSAKMTAPI hsaKmtGetQueueInfo(HSA_QUEUEID QueueId, HsaQueueInfo *QueueInfo)
+FLATTEN HSAKMT_STATUS HSAKMTAPI hsaKmtGetQueueInfo(HSA_QUEUEID QueueId, HsaQueueInfo *QueueInfo)
 {
 	return reply(get_info(QueueId, QueueInfo, sizeof(*QueueInfo)));
 }
 
 HSAKMT_STATUS queue_info_68(HSA_QUEUEID id, void *info) PLAIN_NAME(hsaKmtGetQueueInfo);
 
-HSAKMT_STATUS queue_info_68(HSA_QUEUEID id, void *info)
+FLATTEN HSAKMT_STATUS queue_info_68(HSA_QUEUEID id, void *info)
 {
 	return api_reply("hsaKmtGetQueueInfo",
 			 get_info(id, info, offsetof(HsaQueueInfo, SaveAreaAllocSize)));
 }
 
-HSAKMT_STATUS HSAKMTAPI hsaKmtAllocQueueGWS(HSA_QUEUEID QueueId, HSAuint32 nGWS,
-					    HSAuint32 *firstGWS)
+FLATTEN HSAKMT_STATUS HSAKMTAPI hsaKmtAllocQueueGWS(HSA_QUEUEID QueueId, HSAuint32 nGWS,
+						    HSAuint32 *firstGWS)
 {
 	struct process *process = process_get();
 	uint32_t first;

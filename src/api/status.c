@@ -34,7 +34,8 @@ const char *status_name(unsigned int status)
 	return status < ARRAY_SIZE(names) ? names[status] : NULL;
 }
 
-void api_trace(const char *function, HSAKMT_STATUS status)
+OUT_OF_LINE HSAKMT_STATUS api_trace(const char *function, HSAKMT_STATUS status)
 {
-	log_line("%s = %s", function, status_name(status));
+	log_debug("%s = %s", function, status_name(status));
+	return status;
 }

@@ -12,13 +12,13 @@
 /* NULL if @status is none. */
 const char *status_name(unsigned int status);
 
-__attribute__((cold)) void api_trace(const char *function, HSAKMT_STATUS status);
+/* Returns @status, so that its callers need keep nothing across the call. */
+__attribute__((cold)) HSAKMT_STATUS api_trace(const char *function, HSAKMT_STATUS status);
 
+/* Failures take the cold call too, which has the compiler lay out each function for success. */
 static inline HSAKMT_STATUS api_reply(const char *function, HSAKMT_STATUS status)
 {
-	if (log_enabled(LOG_DEBUG))
-		api_trace(function, status);
-	return status;
+	return unlikely(status) || log_enabled(LOG_DEBUG) ? api_trace(function, status) : status;
 }
 
 /* Every entry point returns through this, so that HSAKMT_DEBUG_LEVEL=7 traces it. */
@@ -33,7 +33,7 @@ static inline HSAKMT_STATUS api_reply(const char *function, HSAKMT_STATUS status
 /* For calls whose failures need no telling apart. */
 static inline HSAKMT_STATUS status_or_error(int err)
 {
-	return err ? HSAKMT_STATUS_ERROR : HSAKMT_STATUS_SUCCESS;
+	return unlikely(err) ? HSAKMT_STATUS_ERROR : HSAKMT_STATUS_SUCCESS;
 }
 
 /* The same for a feature that the driver or the GPU may lack. */

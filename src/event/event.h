@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* Events. Functions return 0 or -errno. Once the event page is there, none takes a lock. */
+/* Events. Functions return 0 or -errno. Once the event page is there, none holds a lock across an
+ * ioctl. */
 #pragma once
 
 #include <errno.h>

@@ -73,28 +73,32 @@ static int create_with_driver_page(struct event_page *page, const struct event_r
 	return err;
 }
 
-int event_page_create_event(struct event_page *page, struct fmm *fmm,
-			    const struct event_request *request, struct kfd_event *event,
-			    uint64_t *mailbox)
+static OUT_OF_LINE int create_first(struct event_page *page, struct fmm *fmm,
+				    const struct event_request *request, struct kfd_event *event)
 {
-	bool needs_lock = !page->settled;
 	int err;
 
-	if (needs_lock)
-		pthread_mutex_lock(&page->lock);
-
+	pthread_mutex_lock(&page->lock);
 	if (page->settled)
 		err = create(request, 0, event);
 	else if (request->nodes->has_dgpu)
 		err = create_with_own_page(page, fmm, request, event);
 	else
 		err = create_with_driver_page(page, request, event);
+	pthread_mutex_unlock(&page->lock);
+	return err;
+}
 
+int event_page_create_event(struct event_page *page, struct fmm *fmm,
+			    const struct event_request *request, struct kfd_event *event,
+			    uint64_t *mailbox)
+{
+	int err = likely(page->settled) ? create(request, 0, event)
+					: create_first(page, fmm, request, event);
+
+	/* An event with a slot has settled the page, so no other thread changes it now. */
 	*mailbox = 0;
 	if (!err && event->page_offset && event->slot < page->slot_count)
 		*mailbox = (uintptr_t)&page->slots[event->slot];
-
-	if (needs_lock)
-		pthread_mutex_unlock(&page->lock);
 	return err;
 }

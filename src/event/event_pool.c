@@ -2,19 +2,16 @@
 #include "event/event_pool.h"
 
 #include "os/sys.h"
+#include "os/thread.h"
 
 /* An element rests while this many others are taken, so that a stale handle meets no new event. */
 #define QUARANTINE 64
 
-#define FIRST_LIMIT (2 * QUARANTINE)
-#define TAKEN	    UINT64_MAX
-
-/* The search's state is only a hint, so threads may overwrite each other's. */
-#define peek(hint)	  atomic_load_explicit(&(hint), memory_order_relaxed)
-#define poke(hint, value) atomic_store_explicit(&(hint), value, memory_order_relaxed)
+#define peek(field)	   atomic_load_explicit(&(field), memory_order_relaxed)
+#define poke(field, value) atomic_store_explicit(&(field), value, memory_order_relaxed)
 
 /* Only the pages in use cost memory. */
-static struct event *map_array(struct event_pool *pool)
+static OUT_OF_LINE struct event *map_array(struct event_pool *pool)
 {
 	struct mapping mapping = { .size = EVENT_POOL_SIZE * sizeof(struct event),
 				   .prot = PROT_READ | PROT_WRITE };
@@ -27,43 +24,79 @@ static struct event *map_array(struct event_pool *pool)
 	return pool->array;
 }
 
-/* Starts another lap. If the last found few free elements, it lengthens that one instead. */
-static uint32_t end_lap(struct event_pool *pool, uint32_t limit, uint64_t now)
+static struct event *take_oldest(struct event *array, struct event_lane *lane, uint32_t least_rest)
 {
-	if (limit < EVENT_POOL_SIZE && (!limit || now - peek(pool->lap_start) < limit / 2)) {
-		poke(pool->limit, limit ? 2 * limit : FIRST_LIMIT);
-		return limit;
+	struct event *event;
+
+	spin_lock(&lane->lock);
+	event = &array[lane->first];
+	if (likely(peek(lane->length) && lane->takings - event->freed_at >= least_rest)) {
+		lane->first = event->next_free;
+		poke(lane->length, peek(lane->length) - 1);
+	} else {
+		event = NULL;
 	}
-	poke(pool->lap_start, now);
-	return 0;
+	lane->takings++;
+	spin_unlock(&lane->lock);
+	return event;
+}
+
+static struct event *take_unused(struct event_pool *pool, struct event *array)
+{
+	unsigned int used = pool->used;
+
+	while (used < EVENT_POOL_SIZE)
+		if (atomic_compare_exchange_weak(&pool->used, &used, used + 1))
+			return &array[used];
+	return NULL;
+}
+
+/* Now even an element that has not rested must serve. */
+static OUT_OF_LINE struct event *take_from_longest_lane(struct event_pool *pool)
+{
+	struct event_lane *longest = pool->lanes;
+	struct event *event;
+
+	do {
+		for (struct event_lane *lane = pool->lanes; lane < pool->lanes + EVENT_LANES;
+		     lane++)
+			if (peek(lane->length) > peek(longest->length))
+				longest = lane;
+		if (!peek(longest->length))
+			return NULL;
+	} while (!(event = take_oldest(pool->array, longest, 0)));
+	return event;
 }
 
 struct event *event_pool_take(struct event_pool *pool)
 {
-	struct event *array = pool->array ? pool->array : map_array(pool);
-	uint64_t now = peek(pool->takings);
-	uint32_t at = peek(pool->next);
+	struct event *array = likely(pool->array) ? pool->array : map_array(pool), *event;
+	uint8_t lane = thread_number() % EVENT_LANES;
 
-	for (uint32_t tried = 0; array && tried < 3 * EVENT_POOL_SIZE; tried++, at++) {
-		/* By the third lap, only those that rest can be left. */
-		uint64_t latest = tried < 2 * EVENT_POOL_SIZE ? now : TAKEN - 1, free_from;
-		uint32_t limit = peek(pool->limit);
-
-		if (at >= limit)
-			at = end_lap(pool, limit, now);
-		free_from = peek(array[at].free_from);
-		if (free_from <= latest &&
-		    atomic_compare_exchange_strong(&array[at].free_from, &free_from, TAKEN)) {
-			poke(pool->next, at + 1);
-			poke(pool->takings, now + 1);
-			return &array[at];
-		}
-	}
-	return NULL;
+	if (!array)
+		return NULL;
+	event = take_oldest(array, &pool->lanes[lane], QUARANTINE);
+	if (!event)
+		event = take_unused(pool, array);
+	if (!event)
+		event = take_from_longest_lane(pool);
+	if (event)
+		event->lane = lane;
+	return event;
 }
 
 void event_pool_give(struct event_pool *pool, struct event *event)
 {
-	atomic_store_explicit(&event->free_from, peek(pool->takings) + QUARANTINE,
-			      memory_order_release);
+	struct event_lane *lane = &pool->lanes[event->lane];
+	struct event *array = pool->array;
+
+	spin_lock(&lane->lock);
+	event->freed_at = lane->takings;
+	if (likely(peek(lane->length)))
+		array[lane->last].next_free = event - array;
+	else
+		lane->first = event - array;
+	lane->last = event - array;
+	poke(lane->length, peek(lane->length) + 1);
+	spin_unlock(&lane->lock);
 }

@@ -10,27 +10,37 @@
 #include <stdint.h>
 
 #include "hsakmt/hsakmttypes.h"
+#include "os/spin.h"
 
 /* Four times the driver's limit on signal events, which are the only kind used in numbers. */
 #define EVENT_POOL_SIZE 16384
 
+#define EVENT_LANES 8
+
 struct event {
-	HsaEvent public;	    /* its owner may write to it, so nothing here is trusted */
-	_Atomic uint64_t key;	    /* the true id and type; 0 unless the event is live */
-	_Atomic uint64_t free_from; /* the count of takings at which it may be taken */
+	HsaEvent public;      /* its owner may write to it, so nothing here is trusted */
+	_Atomic uint64_t key; /* the true id and type; 0 unless the event is live */
+	uint32_t freed_at;    /* by its lane's count of takings */
+	uint16_t next_free;
+	uint8_t lane; /* that took it, and gets it back */
+};
+
+/* A queue of free elements. Threads use different ones, and so write to different cache lines. */
+struct event_lane {
+	char gap[112];
+	struct spin lock;
+	uint16_t first, last;
+	atomic_uint length;
+	uint32_t takings;
 };
 
 struct event_pool {
 	_Atomic(struct event *) array;
-	char gap[64]; /* so that what follows does not share a cache line with what all calls read
-		       */
-
-	/* The search for a free element goes round those below @limit. */
-	atomic_uint next, limit;
-	_Atomic uint64_t takings, lap_start;
+	atomic_uint used; /* the elements from here on have never been taken */
+	struct event_lane lanes[EVENT_LANES];
 };
 
-/* These take no lock. NULL if the pool is exhausted. */
+/* NULL if the pool is exhausted. */
 struct event *event_pool_take(struct event_pool *pool);
 void event_pool_give(struct event_pool *pool, struct event *event);
 

@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include <pthread.h>
+
 #include <stdatomic.h>
 
 #include "fmm/aperture.h"

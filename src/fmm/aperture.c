@@ -32,7 +32,6 @@ void aperture_init(struct aperture *aperture, enum aperture_kind kind, uint64_t 
 		.max_alignment = HUGE_PAGE,
 		.heap = { .start = start, .end = end, .margin = guard_size },
 	};
-	spin_init(&aperture->lock);
 }
 
 void aperture_unmap_unused(struct aperture *aperture)

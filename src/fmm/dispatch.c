@@ -32,8 +32,8 @@ int fmm_free(struct fmm *fmm, const void *address)
 	return err;
 }
 
-int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlags flags,
-		 gpu_set gpus)
+FLATTEN int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlags flags,
+			 gpu_set gpus)
 {
 	const struct user_memory memory = {
 		.address = (uintptr_t)address,
@@ -65,7 +65,7 @@ int fmm_register(struct fmm *fmm, const void *address, uint64_t size, HsaMemFlag
 	return err;
 }
 
-int fmm_deregister(struct fmm *fmm, const void *address)
+FLATTEN int fmm_deregister(struct fmm *fmm, const void *address)
 {
 	struct object *obj = index_acquire(&fmm->index, address, MATCH_START);
 	int err = 0;
@@ -108,8 +108,8 @@ static int map_buffer(struct fmm *fmm, struct object *obj, gpu_set gpus, uint64_
 	return err;
 }
 
-int fmm_map(struct fmm *fmm, const void *address, uint64_t size, gpu_set gpus,
-	    uint64_t *gpu_address)
+FLATTEN int fmm_map(struct fmm *fmm, const void *address, uint64_t size, gpu_set gpus,
+		    uint64_t *gpu_address)
 {
 	struct object *obj = index_acquire(&fmm->index, address, MATCH_START);
 	int err;
@@ -129,7 +129,7 @@ int fmm_map(struct fmm *fmm, const void *address, uint64_t size, gpu_set gpus,
 	return err;
 }
 
-int fmm_unmap(struct fmm *fmm, const void *address)
+FLATTEN int fmm_unmap(struct fmm *fmm, const void *address)
 {
 	struct object *obj = index_acquire(&fmm->index, address, MATCH_START);
 	int err;

@@ -46,8 +46,8 @@ static uint32_t list_access(const struct roster *roster, gpu_set gpus, uint32_t 
 	return count;
 }
 
-int in_place_map(struct fmm *fmm, uint64_t address, uint64_t size, gpu_set gpus,
-		 uint64_t *gpu_address)
+FLATTEN OUT_OF_LINE int in_place_map(struct fmm *fmm, uint64_t address, uint64_t size, gpu_set gpus,
+				     uint64_t *gpu_address)
 {
 	const struct roster *roster = fmm->roster;
 	struct span pages = span_of(address, size);
@@ -90,7 +90,7 @@ static bool is_default(attribute answer)
 }
 
 /* Ranges end unannounced with their CPU mappings, so only the driver knows. */
-bool in_place_has_svm_range(struct fmm *fmm, struct span pages)
+OUT_OF_LINE bool in_place_has_svm_range(struct fmm *fmm, struct span pages)
 {
 	const struct roster *roster = fmm->roster;
 	attribute answers[MAX_GPUS + 3];

@@ -5,7 +5,6 @@
 
 #include "share/share.h"
 
-/* Each tree always has a node, so that its only object comes and goes without one. */
 int index_init(struct index *index)
 {
 	struct btree_node *nodes[] = { malloc(sizeof(**nodes)), malloc(sizeof(**nodes)) };
@@ -15,15 +14,9 @@ int index_init(struct index *index)
 		free(nodes[1]);
 		return -ENOMEM;
 	}
-	btree_add_spare(&index->ranges, nodes[0]);
-	btree_add_spare(&index->registrations, nodes[1]);
-	brlock_init(&index->lock);
+	btree_init_lasting(&index->ranges, nodes[0]);
+	btree_init_lasting(&index->registrations, nodes[1]);
 	return 0;
-}
-
-static struct btree_node *take_surplus(struct btree *tree)
-{
-	return tree->spare_count > 1 ? btree_take_surplus(tree) : NULL;
 }
 
 static struct object *range_holding(const struct index *index, uint64_t address)
@@ -37,30 +30,29 @@ static struct object *range_holding(const struct index *index, uint64_t address)
 
 static struct object *registration_at(const struct index *index, uint64_t address)
 {
-	return index->registrations.root ? btree_find(&index->registrations, address) : NULL;
+	return btree_find(&index->registrations, address);
 }
 
 struct object *index_holding(const struct index *index, uint64_t address)
 {
-	struct object *obj =
-		index->registrations.root ? btree_holding(&index->registrations, address) : NULL;
+	struct object *obj = btree_holding(&index->registrations, address);
 
 	return obj ? obj : range_holding(index, address);
 }
 
-static struct btree *tree_short_of_spares(struct index *index, const struct object *obj)
+static struct btree *tree_short_of_spares(struct index *index, bool registration)
 {
-	if (obj->kind == OBJECT_USERPTR && btree_needs_spare(&index->registrations))
+	if (registration && btree_needs_spare(&index->registrations))
 		return &index->registrations;
 	return btree_needs_spare(&index->ranges) ? &index->ranges : NULL;
 }
 
-static int lock_for_inserting(struct index *index, const struct object *obj)
+static int lock_for_inserting(struct index *index, bool registration)
 {
 	struct btree *tree;
 
 	brlock_write_lock(&index->lock);
-	while ((tree = tree_short_of_spares(index, obj))) {
+	while (unlikely(tree = tree_short_of_spares(index, registration))) {
 		struct btree_node *spare;
 
 		brlock_write_unlock(&index->lock);
@@ -93,10 +85,17 @@ static void forget_answers_under(struct index *index, const struct object *regis
 		answers_forget_all(&index->answers);
 }
 
+static void insert_registration(struct index *index, struct object *obj)
+{
+	forget_answers_under(index, obj);
+	btree_insert(&index->registrations, obj->user_address, obj->user_address + obj->user_size,
+		     obj);
+}
+
 static int insert(struct index *index, struct object *obj)
 {
 	bool registration = obj->kind == OBJECT_USERPTR;
-	int err = lock_for_inserting(index, obj);
+	int err = lock_for_inserting(index, registration);
 
 	if (err)
 		return err;
@@ -105,11 +104,8 @@ static int insert(struct index *index, struct object *obj)
 		err = -ERR_LOOK_AGAIN;
 	else
 		err = insert_range(index, obj);
-	if (registration && !err) {
-		forget_answers_under(index, obj);
-		btree_insert(&index->registrations, obj->user_address,
-			     obj->user_address + obj->user_size, obj);
-	}
+	if (registration && !err)
+		insert_registration(index, obj);
 	index->range_count += !registration && !err;
 	brlock_write_unlock(&index->lock);
 	return err;
@@ -141,7 +137,7 @@ static void update_registration(struct index *index, struct object *obj)
 
 int index_supersede(struct index *index, struct object *obj, struct object *newer)
 {
-	int err = lock_for_inserting(index, newer);
+	int err = lock_for_inserting(index, false);
 
 	if (err)
 		return err;
@@ -160,14 +156,13 @@ int index_supersede(struct index *index, struct object *obj, struct object *newe
 void index_lengthen(struct index *index, struct object *obj, uint64_t user_size)
 {
 	brlock_write_lock(&index->lock);
-	obj->kind = OBJECT_USERPTR;
 	obj->user_size = user_size;
 	update_registration(index, obj);
 	brlock_write_unlock(&index->lock);
 }
 
-int index_set_scattered_gpus(struct index *index, const struct roster *roster, struct object *obj,
-			     enum gpu_list which, gpu_set gpus)
+OUT_OF_LINE int index_set_scattered_gpus(struct index *index, const struct roster *roster,
+					 struct object *obj, enum gpu_list which, gpu_set gpus)
 {
 	if (gpu_lists_make_room(&obj->gpus, roster))
 		return -ENOMEM;
@@ -187,18 +182,17 @@ static bool starts_at(const struct object *obj, uint64_t address)
 	return address - obj->range.start < page_size;
 }
 
-inline struct object *index_find(const struct index *index, uint64_t address, enum match match)
+struct object *index_find(const struct index *index, uint64_t address, enum match match)
 {
-	struct object *registered = match == MATCH_WITHIN ? NULL : registration_at(index, address);
-	struct object *obj;
+	struct object *obj = match == MATCH_WITHIN ? NULL : registration_at(index, address);
 
-	if (registered && registered->kind == OBJECT_USERPTR)
-		return registered;
+	if (obj)
+		return obj;
 
 	obj = range_holding(index, address);
 	if (!obj || obj->kind == OBJECT_RESTING ||
 	    (match != MATCH_WITHIN && !starts_at(obj, address)))
-		return match == MATCH_START_OR_RESTING ? registered : NULL;
+		return NULL;
 	return obj->kind == OBJECT_USERPTR ? registration_at(index, obj->user_address) : obj;
 }
 
@@ -209,7 +203,7 @@ struct object *index_acquire(struct index *index, const void *address, enum matc
 	for (unsigned int round = 0;; round++) {
 		spin_lock(&index->lock.spin);
 		obj = index_find(index, (uintptr_t)address, match);
-		if (!obj || !obj->acquired)
+		if (!obj || likely(!obj->acquired))
 			break;
 		spin_unlock(&index->lock.spin);
 		spin_pause(round);
@@ -217,9 +211,10 @@ struct object *index_acquire(struct index *index, const void *address, enum matc
 	if (obj) {
 		atomic_store_explicit(&obj->acquired, true, memory_order_relaxed);
 		index_forget_answer(index, obj);
-	}
-	if (obj == index->resting)
+	} else if (match == MATCH_START_OR_RESTING) {
+		obj = index->resting;
 		index->resting = NULL;
+	}
 	spin_unlock(&index->lock.spin);
 	return obj;
 }
@@ -253,7 +248,7 @@ static bool has_parts(const struct object *obj)
 /* ThreadSanitizer watches the heap even for a library built without it, but sees only locks. */
 void index_release(struct index *index, struct object *obj)
 {
-	bool under_lock = has_parts(obj);
+	bool under_lock = unlikely(__tsan_release) && has_parts(obj);
 
 	if (under_lock)
 		spin_lock(&index->lock.spin);
@@ -263,7 +258,7 @@ void index_release(struct index *index, struct object *obj)
 }
 
 /* The caller holds the write lock, which this releases. */
-static void remove_and_free(struct index *index, struct object *obj)
+static OUT_OF_LINE void remove_and_free(struct index *index, struct object *obj)
 {
 	bool registration = obj->kind == OBJECT_USERPTR || obj->kind == OBJECT_RESTING;
 	struct btree_node *surplus[2];
@@ -272,8 +267,8 @@ static void remove_and_free(struct index *index, struct object *obj)
 		btree_remove(&index->ranges, obj->range.start);
 	if (registration && registration_at(index, obj->user_address) == obj)
 		btree_remove(&index->registrations, obj->user_address);
-	surplus[0] = take_surplus(&index->ranges);
-	surplus[1] = take_surplus(&index->registrations);
+	surplus[0] = btree_take_surplus(&index->ranges);
+	surplus[1] = btree_take_surplus(&index->registrations);
 	index->range_count -= !registration;
 	brlock_write_unlock(&index->lock);
 
@@ -285,7 +280,7 @@ static void remove_and_free(struct index *index, struct object *obj)
 	object_free(obj);
 }
 
-int index_destroy(struct index *index, struct object *obj)
+OUT_OF_LINE int index_destroy(struct index *index, struct object *obj)
 {
 	/* First, because taking the pages from under a userptr stops the process's queues. */
 	int err = obj->share ? share_free_buffer(obj->share) : object_free_buffers(obj);
@@ -302,11 +297,9 @@ void index_put_to_rest(struct index *index, struct object *obj)
 	struct object *rested;
 
 	brlock_write_lock(&index->lock);
+	btree_remove(&index->registrations, obj->user_address);
 	obj->kind = OBJECT_RESTING;
-	obj->user_size = 0;
 	obj->user_data = NULL;
-	update_registration(index, obj);
-	atomic_store_explicit(&obj->acquired, false, memory_order_relaxed);
 
 	rested = index->resting;
 	index->resting = obj;
@@ -314,4 +307,21 @@ void index_put_to_rest(struct index *index, struct object *obj)
 		remove_and_free(index, rested);
 	else
 		brlock_write_unlock(&index->lock);
+}
+
+int index_wake(struct index *index, struct object *obj)
+{
+	int err = lock_for_inserting(index, true);
+
+	if (err)
+		return err;
+	if (unlikely(registration_at(index, obj->user_address))) {
+		err = -ERR_LOOK_AGAIN;
+	} else {
+		obj->kind = OBJECT_USERPTR;
+		atomic_store_explicit(&obj->acquired, false, memory_order_relaxed);
+		insert_registration(index, obj);
+	}
+	brlock_write_unlock(&index->lock);
+	return err;
 }

@@ -43,14 +43,17 @@ int index_publish(struct index *index, struct object *obj, int err, void **addre
 /* Puts the alias @newer in the place of the acquired @obj, which it then holds as its next. */
 int index_supersede(struct index *index, struct object *obj, struct object *newer);
 
-/* Gives an acquired registration, or a resting one, a greater size. */
+/* Gives an acquired registration a greater size. */
 void index_lengthen(struct index *index, struct object *obj, uint64_t user_size);
 
 /*
- * Ends an acquired registration that has no buffers left. The same memory is often registered
- * again, so its alias and its entries rest until another registration ends.
+ * Ends an acquired registration that has no buffers left. Another often follows, so its alias
+ * rests, still acquired, until that takes it or another registration ends.
  */
 void index_put_to_rest(struct index *index, struct object *obj);
+
+/* Enters a resting alias that has buffers again, and releases it. -ERR_LOOK_AGAIN. */
+int index_wake(struct index *index, struct object *obj);
 
 int index_set_scattered_gpus(struct index *index, const struct roster *roster, struct object *obj,
 			     enum gpu_list which, gpu_set gpus);
@@ -67,8 +70,8 @@ static inline int index_set_gpus(struct index *index, const struct roster *roste
 
 enum match {
 	MATCH_START, /* a registration's address or alias, or one in a range's first page */
-	MATCH_START_OR_RESTING,
-	MATCH_WITHIN, /* any address of a range */
+	MATCH_START_OR_RESTING, /* failing that, the resting alias, whatever its address was */
+	MATCH_WITHIN,		/* any address of a range */
 };
 
 /* NULL if nothing is there. Any alias of a registration gives its newest. */

@@ -45,8 +45,8 @@ static int unmap_buffer(const struct object *obj, uint64_t handle, const struct 
 }
 
 /* @gpus are all that it is mapped on, or its lists have room. */
-static int remove_mappings(struct index *index, const struct roster *roster, struct object *obj,
-			   gpu_set gpus)
+static FLATTEN OUT_OF_LINE int remove_mappings(struct index *index, const struct roster *roster,
+					       struct object *obj, gpu_set gpus)
 {
 	unsigned int buffers = object_buffer_count(obj);
 	gpu_set kept = mapped_gpus(obj) & ~gpus;

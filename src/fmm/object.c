@@ -22,7 +22,7 @@ struct object *object_new(enum object_kind kind)
 void object_free(struct object *obj)
 {
 	range_release(&obj->range);
-	if (obj->kind != OBJECT_USERPTR && obj->extra)
+	if (obj->kind == OBJECT_DMABUF || obj->kind == OBJECT_SCRATCH)
 		free(obj->extra);
 	if (obj->gpus.room)
 		free(obj->gpus.room);
@@ -40,7 +40,7 @@ uint64_t object_gpu_address(const struct object *obj)
 	return obj->range.start - (aperture->kind == APERTURE_PRIVATE ? aperture->start : 0);
 }
 
-static int make_room(struct object *obj, unsigned int further_buffers)
+static OUT_OF_LINE int make_room(struct object *obj, unsigned int further_buffers)
 {
 	unsigned int count = object_buffer_count(obj) - 1, room = 2 * count + further_buffers;
 	struct handle_list *more;

@@ -116,7 +116,7 @@ static int fill_piece(const struct node *gpu, struct piece *piece)
 	return err;
 }
 
-int scratch_map(struct object *scratch, uint64_t address, uint64_t size)
+OUT_OF_LINE int scratch_map(struct object *scratch, uint64_t address, uint64_t size)
 {
 	struct va_heap *pieces = pieces_of(scratch);
 	struct piece *piece;
@@ -143,7 +143,7 @@ int scratch_map(struct object *scratch, uint64_t address, uint64_t size)
 	return err;
 }
 
-int scratch_unmap(struct object *scratch, uint64_t address)
+OUT_OF_LINE int scratch_unmap(struct object *scratch, uint64_t address)
 {
 	struct va_block *block;
 

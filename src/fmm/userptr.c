@@ -80,7 +80,7 @@ static int pin(struct fmm *fmm, struct object *alias, struct span pages)
 }
 
 /* @err came of trying userptrs. */
-static int fall_back_to_svm(struct fmm *fmm, const struct user_memory *memory, int err)
+static OUT_OF_LINE int fall_back_to_svm(struct fmm *fmm, const struct user_memory *memory, int err)
 {
 	if (fmm_uses_svm(fmm))
 		err = in_place_register(fmm, span_of(memory->address, memory->size), memory->flags);
@@ -123,7 +123,7 @@ static bool tries_svm_first(struct fmm *fmm)
 	return (!fmm->userptr_first || fmm->userptrs_refused) && fmm_uses_svm(fmm);
 }
 
-int userptr_register(struct fmm *fmm, const struct user_memory *memory)
+OUT_OF_LINE int userptr_register(struct fmm *fmm, const struct user_memory *memory)
 {
 	bool svm_first = tries_svm_first(fmm);
 	struct object *obj;
@@ -147,19 +147,26 @@ int userptr_register(struct fmm *fmm, const struct user_memory *memory)
 	return report(memory, index_publish(&fmm->index, obj, err, &alias));
 }
 
+/* It may have room to double, as a new one may. Any huge page must stay one. */
+static bool suits(const struct range *alias, struct span pages)
+{
+	return pages.size <= alias->size && alias->size <= 2 * pages.size &&
+	       (alias->size < HUGE_PAGE || is_aligned(alias->start - pages.start, HUGE_PAGE));
+}
+
 int userptr_wake(struct fmm *fmm, struct object *obj, const struct user_memory *memory)
 {
 	struct span pages = span_of(memory->address, memory->size);
 
+	obj->user_address = memory->address;
+	obj->user_size = memory->size;
 	obj->flags = memory->flags;
-	if (pages.size > obj->range.size || gpu_lists_init(&obj->gpus, fmm->roster, memory->gpus) ||
-	    pin(fmm, obj, pages)) {
-		index_destroy(&fmm->index, obj);
-		return -ERR_LOOK_AGAIN;
-	}
-	index_lengthen(&fmm->index, obj, memory->size);
-	index_release(&fmm->index, obj);
-	return 0;
+	if (likely(suits(&obj->range, pages) &&
+		   !gpu_lists_init(&obj->gpus, fmm->roster, memory->gpus) &&
+		   !pin(fmm, obj, pages) && !index_wake(&fmm->index, obj)))
+		return 0;
+	index_destroy(&fmm->index, obj);
+	return userptr_register(fmm, memory);
 }
 
 /* Frees @spare, which is not in the index. */
@@ -178,7 +185,6 @@ static int free_leftover(struct fmm *fmm, struct object *spare)
 static void discard(struct fmm *fmm, struct object *obj, struct object *spare)
 {
 	spare->kind = OBJECT_LEFTOVER;
-	spare->extra = NULL;
 	if (free_leftover(fmm, spare)) {
 		spare->next = obj->next;
 		obj->next = spare;
@@ -266,7 +272,7 @@ static int coherence(HsaMemFlags flags)
 }
 
 /* Makes @obj cover @memory, which has another size than some earlier call gave. */
-static int cover(struct fmm *fmm, struct object **obj, const struct user_memory *memory)
+static OUT_OF_LINE int cover(struct fmm *fmm, struct object **obj, const struct user_memory *memory)
 {
 	uint64_t covered = covered_size(*obj);
 	struct span pages = span_of(memory->address, memory->size);
@@ -329,7 +335,7 @@ int userptr_register_again(struct fmm *fmm, struct object *obj, const struct use
 }
 
 /* Replaces the buffers of an @alias that is mapped nowhere by one. If that fails, they will do. */
-static void merge_buffers(struct fmm *fmm, struct object *obj, struct object *alias)
+static OUT_OF_LINE void merge_buffers(struct fmm *fmm, struct object *obj, struct object *alias)
 {
 	struct object *whole = new_part(fmm, alias, 0);
 
@@ -407,7 +413,7 @@ int userptr_unmap(struct fmm *fmm, struct object *obj)
 }
 
 /* The newest alias goes last, since it is what finds the others for a second try. */
-static int destroy_aliases(struct fmm *fmm, struct object *obj)
+static OUT_OF_LINE int destroy_aliases(struct fmm *fmm, struct object *obj)
 {
 	while (obj->next) {
 		struct object *older = obj->next, *after = older->next;

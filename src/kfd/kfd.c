@@ -8,7 +8,7 @@
 #include "util/log.h"
 #include "util/util.h"
 
-struct kfd_connection kfd_connection;
+READ_MOSTLY struct kfd_connection kfd_connection;
 
 #define NAMED(request) { _IOC_NR(AMDKFD_IOC_##request), #request }
 
@@ -87,21 +87,21 @@ static int reported(unsigned long request, int result)
 	return result;
 }
 
-int kfd_ioctl_conclude(unsigned long request, void *args, int result, int tries)
+OUT_OF_LINE int kfd_ioctl_conclude(unsigned long request, void *args, int result, int tries)
 {
 	while (result == -EINTR || (result == -EAGAIN && --tries))
-		result = backend->ioctl(request, args);
+		result = backend_ioctl(request, args);
 	return reported(request, result);
 }
 
 int kfd_ioctl_once(unsigned long request, void *args)
 {
-	return reported(request, backend->ioctl(request, args));
+	return reported(request, backend_ioctl(request, args));
 }
 
 int kfd_ioctl_poll(unsigned long request, void *args)
 {
-	return kfd_ioctl_conclude(request, args, backend->ioctl(request, args), 1);
+	return kfd_ioctl_conclude(request, args, backend_ioctl(request, args), 1);
 }
 
 int kfd_open(void)

@@ -54,14 +54,15 @@ void kfd_forget_parent(void);
 #define KFD_MAX_TRIES 100000
 
 /* What kfd_ioctl() does after a first @result that is a failure, or is to be logged. */
-int kfd_ioctl_conclude(unsigned long request, void *args, int result, int tries);
+__attribute__((cold)) int kfd_ioctl_conclude(unsigned long request, void *args, int result,
+					     int tries);
 
 /* Returns the result, which may be a count. After EINTR or EAGAIN it sends @args again. */
 static inline int kfd_ioctl(unsigned long request, void *args)
 {
-	int result = backend->ioctl(request, args);
+	int result = backend_ioctl(request, args);
 
-	if (__builtin_expect(result < 0, false) || log_enabled(LOG_DEBUG))
+	if (unlikely(result < 0) || log_enabled(LOG_DEBUG))
 		return kfd_ioctl_conclude(request, args, result, KFD_MAX_TRIES);
 	return result;
 }

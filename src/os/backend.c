@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "os/backend.h"
 
-const struct backend *backend;
+READ_MOSTLY const struct backend *backend;
 
 int backend_open(const struct backend *wanted, struct backend_info *info)
 {

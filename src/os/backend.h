@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "os/sys.h"
+#include "util/util.h"
 
 struct backend_info {
 	const char *topology_root; /* lasts as long as the process */
@@ -41,6 +42,15 @@ extern const struct backend native_backend;
 
 /* The one in use: set by the first backend_open() that succeeds. */
 extern const struct backend *backend __attribute__((visibility("hidden")));
+
+int native_ioctl(unsigned long request, void *args);
+
+/* As backend->ioctl(), but the real driver's can be inlined. */
+static inline int backend_ioctl(unsigned long request, void *args)
+{
+	return likely(backend == &native_backend) ? native_ioctl(request, args)
+						  : backend->ioctl(request, args);
+}
 
 /* Opens the one in use or, if there is none yet, @wanted. */
 int backend_open(const struct backend *wanted, struct backend_info *info);

@@ -1,12 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "os/brlock.h"
 
-void brlock_init(struct brlock *lock)
-{
-	spin_init(&lock->spin);
-	for (int i = 0; i < BRLOCK_SLOTS; i++)
-		spin_init(&lock->slots[i].spin);
-}
+#include "os/thread.h"
 
 /* Waits for the readers that are in their slots, and orders later ones after the caller. */
 static void pass_through_slots(struct brlock *lock)
@@ -17,20 +12,10 @@ static void pass_through_slots(struct brlock *lock)
 	}
 }
 
-static struct spin *own_slot(struct brlock *lock)
-{
-	static _Thread_local unsigned int ticket;
-	static atomic_uint tickets;
-
-	if (!ticket)
-		ticket = ++tickets;
-	return &lock->slots[ticket % BRLOCK_SLOTS].spin;
-}
-
 struct spin *brlock_read_lock(struct brlock *lock)
 {
 	if (lock->spread) {
-		struct spin *slot = own_slot(lock);
+		struct spin *slot = &lock->slots[thread_number() % BRLOCK_SLOTS].spin;
 
 		spin_lock(slot);
 		if (lock->spread)
@@ -46,7 +31,7 @@ struct spin *brlock_read_lock(struct brlock *lock)
 	return &lock->spin;
 }
 
-void brlock_gather_readers(struct brlock *lock)
+OUT_OF_LINE void brlock_gather_readers(struct brlock *lock)
 {
 	lock->spread = false;
 	pass_through_slots(lock);

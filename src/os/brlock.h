@@ -18,6 +18,7 @@
 /* Processors fetch cache lines in pairs. */
 #define BRLOCK_APART _Alignas(128)
 
+/* Zeroed, it is free. */
 struct brlock {
 	/* Holding just this keeps out writers, but not all readers. */
 	BRLOCK_APART struct spin spin;
@@ -29,12 +30,10 @@ struct brlock {
 	} slots[BRLOCK_SLOTS];
 };
 
-void brlock_init(struct brlock *lock);
-
 /* Returns the spinlock to unlock. */
 struct spin *brlock_read_lock(struct brlock *lock);
 
-void brlock_gather_readers(struct brlock *lock);
+__attribute__((cold)) void brlock_gather_readers(struct brlock *lock);
 
 static inline void brlock_write_lock(struct brlock *lock)
 {

@@ -14,7 +14,7 @@
 #define KFD_PATH      "/dev/kfd"
 #define TOPOLOGY_PATH "/sys/devices/virtual/kfd/kfd/topology"
 
-static int kfd = -1;
+static READ_MOSTLY int kfd = -1;
 
 struct census {
 	unsigned int cpus, hidden_gpus, others;
@@ -84,11 +84,11 @@ static int native_open(struct backend_info *info)
 	return 0;
 }
 
-static int native_ioctl(unsigned long request, void *args)
+int native_ioctl(unsigned long request, void *args)
 {
 	int result = ioctl(kfd, request, args);
 
-	return result < 0 ? -errno : result;
+	return unlikely(result < 0) ? -errno : result;
 }
 
 static int native_map(struct mapping *mapping, const struct drm_gpu *gpu)

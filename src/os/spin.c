@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "os/spin.h"
 
-#include <stdatomic.h>
 #include <time.h>
 
 #include "util/cancel.h"
-#include "util/util.h"
 
 /* These add up to a few microseconds, which outlasts any holder that makes no system call. */
 #define BUSY_ROUNDS	 7
@@ -21,7 +19,7 @@ static void sleep_for(long nanoseconds)
 	clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){ 0, nanoseconds }, NULL);
 }
 
-void spin_pause(unsigned int round)
+OUT_OF_LINE void spin_pause(unsigned int round)
 {
 	if (round >= BUSY_ROUNDS) {
 		sleep_for(FIRST_SLEEP_NS << MIN(round - BUSY_ROUNDS, SLEEP_DOUBLINGS));
@@ -31,7 +29,7 @@ void spin_pause(unsigned int round)
 		atomic_signal_fence(memory_order_seq_cst); /* keeps the loop */
 }
 
-void spin_lock_contended(struct spin *spin)
+OUT_OF_LINE void spin_lock_contended(struct spin *spin)
 {
 	unsigned int round = 0;
 

@@ -21,7 +21,7 @@
 #define MAX_NUMA_NODES 1024
 #define LONG_BITS      (8 * sizeof(long))
 
-uint64_t page_size;
+READ_MOSTLY uint64_t page_size;
 
 static int result_of(long result)
 {
@@ -95,7 +95,7 @@ int sys_advise(uint64_t address, uint64_t size, int advice)
 	return result_of(madvise((void *)address, size, advice));
 }
 
-int sys_touch(uint64_t address, uint64_t size)
+OUT_OF_LINE int sys_touch(uint64_t address, uint64_t size)
 {
 	uint64_t start = align_down(address, page_size);
 	int err = sys_advise(start, address - start + size, ADVICE_POPULATE_READ);

@@ -11,7 +11,7 @@
 #include "util/log.h"
 #include "util/util.h"
 
-_Atomic(struct process *) open_process;
+READ_MOSTLY _Atomic(struct process *) open_process;
 
 static struct process *state, *parent_state;
 static atomic_uint open_count; /* it leaves and reaches 0 only under the lifecycle mutex */

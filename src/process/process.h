@@ -43,7 +43,7 @@ extern _Atomic(struct process *) open_process __attribute__((visibility("hidden"
 /* NULL unless this process has the driver open. */
 static inline struct process *process_get(void)
 {
-	return kfd_connection.inherited ? NULL : open_process;
+	return unlikely(kfd_connection.inherited) ? NULL : open_process;
 }
 
 /* -ERR_ALREADY_OPEN counts as an open. -ERR_NOT_OPEN if the driver or its GPUs are out of reach. */

@@ -38,7 +38,6 @@ static uint32_t driver_id_of(HSA_QUEUEID id)
 void queues_init(struct queues *queues, struct fmm *fmm)
 {
 	queues->fmm = fmm;
-	spin_init(&queues->lock);
 }
 
 void queues_trim(struct queues *queues)
@@ -244,7 +243,7 @@ static struct queue *queue_lock(struct queues *queues, HSA_QUEUEID id)
 
 	spin_lock(&queues->lock);
 	slot = find_slot(queues, id);
-	if (slot && !slot->queue->dying)
+	if (likely(slot && !slot->queue->dying))
 		return slot->queue;
 	spin_unlock(&queues->lock);
 	return NULL;
@@ -312,7 +311,7 @@ int queue_set_cu_mask(struct queues *queues, HSA_QUEUEID id, const uint32_t *mas
 	return err;
 }
 
-static int describe(struct queue *queue, uint32_t driver_id, HsaQueueInfo *info)
+static int describe(struct queue *queue, uint32_t driver_id, HsaQueueInfo *info, size_t size)
 {
 	uint32_t stack_used, data_used;
 	char *stack_end;
@@ -326,27 +325,27 @@ static int describe(struct queue *queue, uint32_t driver_id, HsaQueueInfo *info)
 
 	/* The control stack grows down from where the waves' data starts. */
 	stack_end = queue->save_area + queue->layout.stack_size;
-	*info = (HsaQueueInfo){
-		.NumCUAssigned = queue->cu_mask_bits,
-		.CUMaskInfo = queue->cu_mask,
-		.UserContextSaveArea = (void *)stack_end,
-		.SaveAreaSizeInBytes = data_used,
-		.ControlStackTop = (void *)(stack_end - stack_used),
-		.ControlStackUsedInBytes = stack_used,
-		.SaveAreaHeader = (void *)queue->save_area,
-		.SaveAreaAllocSize = queue->layout.context_size,
-	};
+	memset(info, 0, size);
+	info->NumCUAssigned = queue->cu_mask_bits;
+	info->CUMaskInfo = queue->cu_mask;
+	info->UserContextSaveArea = (void *)stack_end;
+	info->SaveAreaSizeInBytes = data_used;
+	info->ControlStackTop = (void *)(stack_end - stack_used);
+	info->ControlStackUsedInBytes = stack_used;
+	info->SaveAreaHeader = (void *)queue->save_area;
+	if (size > offsetof(HsaQueueInfo, SaveAreaAllocSize))
+		info->SaveAreaAllocSize = queue->layout.context_size;
 	return 0;
 }
 
-int queue_get_info(struct queues *queues, HSA_QUEUEID id, HsaQueueInfo *info)
+int queue_get_info(struct queues *queues, HSA_QUEUEID id, HsaQueueInfo *info, size_t size)
 {
 	struct queue *queue = queue_lock(queues, id);
 	int err;
 
 	if (!queue)
 		return -ERR_NO_SUCH_QUEUE;
-	err = describe(queue, driver_id_of(id), info);
+	err = describe(queue, driver_id_of(id), info, size);
 	spin_unlock(&queues->lock);
 	return err;
 }

@@ -62,8 +62,8 @@ int queue_update(struct queues *queues, HSA_QUEUEID id, const struct queue_ring 
 /* @bits is a multiple of 32, up to KFD_MAX_CUS. */
 int queue_set_cu_mask(struct queues *queues, HSA_QUEUEID id, const uint32_t *mask, uint32_t bits);
 
-/* -EINVAL if the queue has no save area. */
-int queue_get_info(struct queues *queues, HSA_QUEUEID id, HsaQueueInfo *info);
+/* @size leaves out at most the last field. -EINVAL if the queue has no save area. */
+int queue_get_info(struct queues *queues, HSA_QUEUEID id, HsaQueueInfo *info, size_t size);
 int queue_alloc_gws(struct queues *queues, HSA_QUEUEID id, uint32_t count, uint32_t *first);
 
 struct queue_view {

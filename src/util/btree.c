@@ -189,7 +189,13 @@ static uint64_t greatest_end(const struct btree_node *node)
 	return end;
 }
 
-static void add_root(struct btree *tree, uint64_t start, uint64_t end, void *only_child)
+void btree_init_lasting(struct btree *tree, struct btree_node *root)
+{
+	*tree = (struct btree){ .root = root, .height = 1, .keeps_root = true };
+	shorten(root, 0);
+}
+
+static OUT_OF_LINE void add_root(struct btree *tree, uint64_t start, uint64_t end, void *only_child)
 {
 	tree->root = btree_take_spare(tree);
 	tree->height++;
@@ -198,8 +204,8 @@ static void add_root(struct btree *tree, uint64_t start, uint64_t end, void *onl
 }
 
 /* Addresses mostly come in order, so a split near the newcomer leaves nearly full nodes behind. */
-static void split_child(struct btree *tree, struct btree_node *parent, unsigned int slot,
-			uint64_t newcomer)
+static OUT_OF_LINE void split_child(struct btree *tree, struct btree_node *parent,
+				    unsigned int slot, uint64_t newcomer)
 {
 	struct btree_node *lower = parent->slots[slot], *upper = btree_take_spare(tree);
 	unsigned int kept = MAX(slot_for(lower, newcomer), LEAST_AFTER_SPLIT);
@@ -218,11 +224,11 @@ void btree_insert(struct btree *tree, uint64_t start, uint64_t end, void *value)
 	struct btree_node *node = tree->root;
 	unsigned int slot;
 
-	if (!node) {
+	if (unlikely(!node)) {
 		add_root(tree, start, end, value);
 		return;
 	}
-	if (node->count == BTREE_WIDTH)
+	if (unlikely(node->count == BTREE_WIDTH))
 		add_root(tree, node->starts[0], greatest_end(node), node);
 
 	node = tree->root;
@@ -277,7 +283,7 @@ void btree_remove(struct btree *tree, uint64_t start)
 {
 	btree_replace(tree, start, 0, NULL);
 
-	while (tree->root && tree->root->count < (tree->height > 1 ? 2 : 1)) {
+	while (tree->root && tree->root->count < (tree->height > 1 ? 2 : !tree->keeps_root)) {
 		struct btree_node *old = tree->root;
 
 		tree->root = --tree->height ? old->slots[0] : NULL;

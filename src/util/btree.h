@@ -21,12 +21,17 @@ struct btree_node {
 	unsigned int count;
 };
 
+/* Zeroed, it is empty. */
 struct btree {
 	struct btree_node *root;
-	unsigned int height; /* 0 if empty, 1 if the root is a leaf */
+	unsigned int height; /* 0 without a root, 1 if that is a leaf */
 	unsigned int spare_count;
+	bool keeps_root;
 	struct btree_node *spares;
 };
+
+/* For a tree that is often empty and must fill quickly: it never gives up its last node. */
+void btree_init_lasting(struct btree *tree, struct btree_node *root);
 
 /* The value of the last range that starts at or below @address, or NULL. */
 void *btree_floor(const struct btree *tree, uint64_t address);

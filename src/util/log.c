@@ -8,11 +8,11 @@
 
 #include "util/cancel.h"
 
-atomic_uint log_threshold = LOG_MEND;
+READ_MOSTLY atomic_uint log_threshold = LOG_MEND;
 
 #define PREFIX "hsakmt: "
 
-void log_line(const char *format, ...)
+OUT_OF_LINE void log_line(const char *format, ...)
 {
 	NO_CANCELLATION;
 	int saved_errno = errno;

@@ -5,6 +5,8 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#include "util/util.h"
+
 enum log_level {
 	LOG_SILENT = 0,
 	LOG_MEND = 1, /* the default: only what a person must mend */
@@ -18,8 +20,7 @@ extern atomic_uint log_threshold __attribute__((visibility("hidden")));
 
 static inline bool log_enabled(enum log_level level)
 {
-	return __builtin_expect(atomic_load_explicit(&log_threshold, memory_order_relaxed) >= level,
-				0);
+	return unlikely(atomic_load_explicit(&log_threshold, memory_order_relaxed) >= level);
 }
 
 /* Prints "hsakmt: ", the text and a newline. */

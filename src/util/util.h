@@ -16,6 +16,19 @@
 #define ARRAY_SIZE(array)		(sizeof(array) / sizeof((array)[0]))
 #define container_of(ptr, type, member) ((type *)(void *)((char *)(ptr) - offsetof(type, member)))
 
+#define likely(condition)   __builtin_expect(!!(condition), true)
+#define unlikely(condition) __builtin_expect(!!(condition), false)
+
+/*
+ * FLATTEN is for an entry point that does little but our own work: all that it calls is inlined,
+ * except what is OUT_OF_LINE.
+ */
+#define FLATTEN	    __attribute__((flatten))
+#define OUT_OF_LINE __attribute__((noinline))
+
+/* For what most calls read and few write. Such variables share cache lines with no others. */
+#define READ_MOSTLY __attribute__((section(".data.read_mostly")))
+
 /* In these, @alignment is a power of two. */
 
 static inline uint64_t align_down(uint64_t value, uint64_t alignment)

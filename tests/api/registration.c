@@ -141,6 +141,35 @@ START_TEST(ended_registration_leaves_no_trace)
 }
 END_TEST
 
+/* Each comes when the one before has ended, at another address and with another size. */
+START_TEST(an_ended_registration_passes_on_nothing_but_its_addresses)
+{
+	const uint64_t sizes[] = { 4 * PAGE, 3 * PAGE, 5 * PAGE, PAGE,	   2 * MIB,
+				   2 * MIB,  MIB,      2 * MIB,	 32 * MIB, PAGE };
+	char *memory = user_pages(33 * MIB), *before = NULL;
+
+	for (size_t i = 0; i < sizeof(sizes) / sizeof(*sizes); i++) {
+		char *address = memory + 3 * i * PAGE, *alias, seen;
+
+		address[sizes[i] - 1] = (char)i;
+		alias = map_registered(address, sizes[i]);
+		ck_assert(sim_gpu_read(gpu_id(0), (uintptr_t)alias + sizes[i] - 1, &seen, 1));
+		ck_assert_int_eq(seen, i);
+		ck_assert_uint_eq(driver_buffer(alias).size, sizes[i]);
+		ck_assert_ptr_eq(pointer_info(alias).CPUAddress, address);
+		ck_assert(!is_known(before) && !is_known(address + sizes[i]));
+		ck_assert(sizes[i] < 2 * MIB || (alias - address) % (2 * MIB) == 0);
+		if (i < sizeof(sizes) / sizeof(*sizes) - 1)
+			assert_ok(hsaKmtDeregisterMemory(address));
+		before = address;
+	}
+
+	/* The last holds no more addresses than it could use. */
+	ck_assert_uint_lt(map_registered(memory, PAGE) - (char *)pointer_info(before).GPUAddress,
+			  MIB);
+}
+END_TEST
+
 START_TEST(allocation_may_take_the_place_of_an_ended_registration)
 {
 	void *memory = pages;
@@ -389,6 +418,7 @@ Suite *test_suite(void)
 	tcase_add_test(userptr, flags_choose_coherence);
 	tcase_add_test(userptr, repeats_are_counted);
 	tcase_add_loop_test(userptr, ended_registration_leaves_no_trace, 1, 4);
+	tcase_add_test(userptr, an_ended_registration_passes_on_nothing_but_its_addresses);
 	tcase_add_test(userptr, allocation_may_take_the_place_of_an_ended_registration);
 	tcase_add_test(userptr, overlaps_are_independent);
 	tcase_add_test(userptr, node_lists_are_honoured);

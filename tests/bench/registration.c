@@ -2,9 +2,11 @@
 /* The caller's own memory, as userptr buffers and as SVM ranges. */
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 
 #include "bench/memory.h"
 #include "hsakmt/linux/kfd_ioctl.h"
+#include "support/random.h"
 
 static char *pages;
 
@@ -24,10 +26,15 @@ static void make_pages(unsigned long unused)
 	pages = map_pages(BUFFER_SIZE);
 }
 
+static void cycle_at(void *address, size_t size)
+{
+	MUST(KMT(RegisterMemory)(address, size));
+	MUST(KMT(DeregisterMemory)(address));
+}
+
 static void cycle(void)
 {
-	MUST(KMT(RegisterMemory)(pages, BUFFER_SIZE));
-	MUST(KMT(DeregisterMemory)(pages));
+	cycle_at(pages, BUFFER_SIZE);
 }
 
 static void cycle_to_nodes(void)
@@ -73,12 +80,12 @@ static void cycle_beside(unsigned long live)
 static int kfd;
 static uint32_t first_gpu_id;
 
-static void cycle_bare(void)
+static void cycle_bare_at(void *address, size_t size)
 {
 	struct kfd_ioctl_alloc_memory_of_gpu_args alloc = {
 		.va_addr = 1UL << 40,
-		.size = BUFFER_SIZE,
-		.mmap_offset = (uintptr_t)pages,
+		.size = size,
+		.mmap_offset = (uintptr_t)address,
 		.gpu_id = first_gpu_id,
 		.flags = KFD_IOC_ALLOC_MEM_FLAGS_USERPTR | KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE,
 	};
@@ -89,16 +96,41 @@ static void cycle_bare(void)
 	bench_expect(!ioctl(kfd, AMDKFD_IOC_FREE_MEMORY_OF_GPU, &release), "a bare free");
 }
 
-static void cycle_bare_beside(unsigned long live)
+#define PLACES 1024
+
+static void (*cycle_there)(void *address, size_t size);
+static unsigned long most_pages;
+
+/* At a new address each time, with a power of two of pages up to @most_pages. */
+static void cycle_anywhere(void)
+{
+	static uint64_t random;
+	unsigned long place = random_below(&random, PLACES * 8);
+
+	cycle_there(pages + place / 8 * PAGE, MAX(most_pages >> place % 8, 16) * PAGE);
+}
+
+static void cycle_in_turn(unsigned long most, void (*cycle_one)(void *address, size_t size))
 {
 	HsaNodeProperties props;
 
 	MUST(KMT(GetNodeProperties)(bench_open(), &props));
 	first_gpu_id = props.KFDGpuID;
 	kfd = open("/dev/kfd", O_RDWR | O_CLOEXEC);
-	register_pages(bench_size(live));
-	make_pages(0);
-	bench_repeat(cycle_bare);
+	pages = map_pages((PLACES + most) * PAGE);
+	cycle_there = cycle_one;
+	most_pages = most;
+	bench_repeat(cycle_anywhere);
+}
+
+static void cycle_through_library(unsigned long most)
+{
+	cycle_in_turn(most, cycle_at);
+}
+
+static void cycle_bare(unsigned long most)
+{
+	cycle_in_turn(most, cycle_bare_at);
 }
 
 static void register_many(unsigned long count)
@@ -138,8 +170,10 @@ static void lock_sizes(unsigned long count)
 
 BENCH_ROWS({ USERPTR, NO_SVM, .step = cycle, WITH_PAGES },
 	   { USERPTR "; 50,000 live", ONE_GPU, NO_SVM, .run = cycle_beside, .parameter = MANY },
-	   { USERPTR ", against the bare calls", ONE_GPU, NO_SVM, .run = cycle_beside,
-	     .bare = cycle_bare_beside },
+	   { USERPTR ", against the bare calls", ONE_GPU, NO_SVM, .run = cycle_through_library,
+	     .bare = cycle_bare, .parameter = 16 },
+	   { USERPTR " of any size, against the bare calls", ONE_GPU, NO_SVM,
+	     .run = cycle_through_library, .bare = cycle_bare, .parameter = 2048 },
 	   { USERPTR " to a list of all GPUs", NO_SVM, .step = cycle_to_nodes, WITH_PAGES },
 	   { USERPTR " again", NO_SVM, .step = cycle, HELD, .parallel = true },
 	   { USERPTR " again to a list of all GPUs", NO_SVM, .step = cycle_to_nodes, HELD,

@@ -101,9 +101,9 @@ static void build_work(unsigned int needs)
 	}
 	if (needs & EVENTS) {
 		hsaKmtCreateEvent(&descriptor, true, true, &world.stale_event);
-		hsaKmtDestroyEvent(world.stale_event);
 		for (size_t i = 0; i < MANY_EVENTS; i++)
 			hsaKmtCreateEvent(&descriptor, true, true, &world.events[i]);
+		hsaKmtDestroyEvent(world.stale_event);
 	}
 }
 

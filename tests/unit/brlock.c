@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The lock of the index, with its readers gathered and spread out. */
+#include <pthread.h>
 #include <unistd.h>
 
 #include "os/brlock.h"
@@ -22,7 +23,6 @@ START_TEST(writer_waits_for_a_reader)
 	struct spin *held;
 	pthread_t writer;
 
-	brlock_init(&lock);
 	for (int i = 0; spread && i < BRLOCK_QUIET_READS; i++)
 		spin_unlock(brlock_read_lock(&lock));
 	held = brlock_read_lock(&lock);

@@ -48,6 +48,52 @@ START_TEST(a_full_pool_gives_the_one_element_that_comes_back)
 }
 END_TEST
 
+static void *take_all(void *unused)
+{
+	for (size_t i = 0; i < EVENT_POOL_SIZE; i++)
+		held[i] = event_pool_take(&pool);
+	return event_pool_take(&pool);
+}
+
+static void in_another_thread(void *(*run)(void *))
+{
+	pthread_t thread;
+	void *failed;
+
+	ck_assert(!pthread_create(&thread, NULL, run, NULL));
+	pthread_join(thread, &failed);
+	ck_assert_ptr_null(failed);
+}
+
+START_TEST(each_thread_in_turn_can_have_the_whole_pool)
+{
+	for (uint64_t turn = 1; turn <= 2 * EVENT_LANES; turn++) {
+		in_another_thread(take_all);
+		for (size_t i = 0; i < EVENT_POOL_SIZE; i++) {
+			if (!held[i] || atomic_exchange(&held[i]->key, turn) == turn)
+				ck_abort_msg("element %zu is missing, or came twice", i);
+			event_pool_give(&pool, held[i]);
+		}
+	}
+}
+END_TEST
+
+static void *give_first(void *unused)
+{
+	event_pool_give(&pool, held[0]);
+	return NULL;
+}
+
+START_TEST(the_pool_stays_small_when_other_threads_give)
+{
+	for (int i = 0; i < 4 * REST; i++) {
+		held[0] = event_pool_take(&pool);
+		ck_assert_int_le(held[0] - pool.array, REST);
+		in_another_thread(give_first);
+	}
+}
+END_TEST
+
 static void *take_and_give(void *unused)
 {
 	for (int i = 0; i < 100000; i++) {
@@ -82,6 +128,8 @@ Suite *test_suite(void)
 
 	add_table_test(tcase, an_element_rests_and_the_pool_stays_small, live_counts);
 	tcase_add_test(tcase, a_full_pool_gives_the_one_element_that_comes_back);
+	tcase_add_test(tcase, each_thread_in_turn_can_have_the_whole_pool);
+	tcase_add_test(tcase, the_pool_stays_small_when_other_threads_give);
 	tcase_add_test(tcase, threads_never_get_the_same_element);
 	return suite;
 }

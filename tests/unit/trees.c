@@ -200,8 +200,11 @@ START_TEST(btree_matches_model)
 	static struct btree tree;
 	uint64_t random = _i;
 	unsigned int greatest_height = 0;
+	bool lasting = _i % 2;
 	int count = 0;
 
+	if (lasting)
+		btree_init_lasting(&tree, calloc(1, sizeof(struct btree_node)));
 	/* Runs of neighbours, up or down, fill and empty whole nodes. A few ranges span many. */
 	for (int run = 0; run < 300; run++) {
 		unsigned int start = random_below(&random, STARTS);
@@ -216,7 +219,8 @@ START_TEST(btree_matches_model)
 			count += set_range(&tree, start, wanted ? start + size : 0);
 			verify_btree_lookups(&tree, random_below(&random, STARTS));
 		}
-		verify(count == (tree.root ? verify_btree(tree.root, tree.height, &end) : 0));
+		verify(!count || count == verify_btree(tree.root, tree.height, &end));
+		verify(count || !btree_floor(&tree, UINT64_MAX));
 		greatest_height = MAX(greatest_height, tree.height);
 	}
 	ck_assert_uint_ge(greatest_height, _i < SEEDS / 2 ? 2 : 3);
@@ -230,7 +234,9 @@ START_TEST(btree_matches_model)
 
 	for (unsigned int start = 0; start < STARTS; start++)
 		set_range(&tree, start, 0);
-	ck_assert_ptr_null(tree.root);
+	ck_assert_int_eq(tree.root != NULL, lasting);
+	ck_assert_ptr_null(btree_above(&tree, 7));
+	ck_assert(!btree_overlaps(&tree, 0, UINT64_MAX));
 	ck_assert_ptr_null(btree_floor(&tree, 7));
 	ck_assert_ptr_null(btree_holding(&tree, 7));
 }
