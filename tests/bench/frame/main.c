@@ -104,12 +104,28 @@ static void run_round(struct trial *group, size_t count, enum pass pass, unsigne
 	}
 }
 
+/* So both libraries come to each row that they share with the same past, and as cold a cache. */
+static void put_unmatched_last(struct trial *group, size_t count)
+{
+	runner_run(group, count, (struct turn){ options.other_library, OTHER, CHECKING, 0 });
+	for (size_t end = count, i = count; i--;) {
+		struct trial trial = group[i];
+
+		if (trial.results[OTHER].fate == WORKS)
+			continue;
+		memmove(&group[i], &group[i + 1], (--end - i) * sizeof(trial));
+		group[end] = trial;
+	}
+}
+
 static void run_all(void)
 {
 	for (size_t first = 0, end; first < trial_count; first = end) {
 		for (end = first + 1; end < trial_count; end++)
 			if (!runner_can_share(&trials[first], &trials[end]))
 				break;
+		if (end - first > 1)
+			put_unmatched_last(&trials[first], end - first);
 		for (unsigned int round = 0; round < options.rounds; round++)
 			run_round(&trials[first], end - first, options.check ? CHECKING : TIMING,
 				  round);
