@@ -130,7 +130,7 @@ static const struct client *tell(const void *caller)
 }
 
 /* Each entry is a caller's address, then a byte: 0 for no kind, or 1 + its row of the table. */
-static _Atomic uint64_t known_callers[61];
+static READ_MOSTLY _Atomic uint64_t known_callers[61];
 
 const struct client *client_at(const void *caller)
 {

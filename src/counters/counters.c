@@ -36,23 +36,23 @@ static uint32_t count_ids(const struct block_counters *source)
 static void fill_block(HsaCounterBlockProperties *block, enum counter_block index,
 		       const struct block_counters *source)
 {
+	HSA_PROFILE_TYPE type = index == BLOCK_IOMMU ? HSA_PROFILE_TYPE_PRIVILEGED_IMMEDIATE
+						     : HSA_PROFILE_TYPE_NONPRIV_IMMEDIATE;
 	HsaCounter *next = first_counter(block);
-	HsaCounter counter = {
-		.Type = index == BLOCK_IOMMU ? HSA_PROFILE_TYPE_PRIVILEGED_IMMEDIATE
-					     : HSA_PROFILE_TYPE_NONPRIV_IMMEDIATE,
-		.CounterSizeInBits = 64,
-		.CounterMask = UINT64_MAX,
-		.Flags.ui32.Global = 1,
-		.BlockIndex = index,
-	};
 
 	block->BlockId = *counter_block_uuid(index);
 	block->NumCounters = count_ids(source);
 	block->NumConcurrent = source->slots;
 	for (size_t word = 0; word < ARRAY_SIZE(source->ids); word++) {
 		for (uint64_t bits = source->ids[word]; bits; bits &= bits - 1) {
-			*next = counter;
-			next++->CounterId = 64 * word + __builtin_ctzll(bits);
+			*next++ = (HsaCounter){
+				.Type = type,
+				.CounterId = 64 * word + __builtin_ctzll(bits),
+				.CounterSizeInBits = 64,
+				.CounterMask = UINT64_MAX,
+				.Flags.ui32.Global = 1,
+				.BlockIndex = index,
+			};
 		}
 	}
 }
@@ -66,10 +66,11 @@ static HsaCounterProperties *lay_out(const struct block_counters sources[BLOCK_C
 	for (int i = 0; i < BLOCK_COUNT; i++)
 		size += offsetof(HsaCounterBlockProperties, Counters) +
 			count_ids(&sources[i]) * sizeof(HsaCounter);
-	properties = calloc(1, size);
+	properties = malloc(size);
 	if (!properties)
 		return NULL;
 
+	*properties = (HsaCounterProperties){ 0 };
 	block = first_block(properties);
 	for (int i = 0; i < BLOCK_COUNT; i++) {
 		if (!count_ids(&sources[i]))

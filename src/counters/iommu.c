@@ -42,7 +42,7 @@ static int add_event(const char *name, void *data)
 	int id = read_number(PMU "/events", name, "csource=");
 
 	if (id >= 0 && id <= MAX_COUNTER_ID)
-		block_counters_add(counters, id);
+		block_counters_add(counters, id, id);
 	return is_shortage(id) ? id : 0;
 }
 

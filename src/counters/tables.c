@@ -128,8 +128,7 @@ void counter_tables_read(const struct node *gpu, struct block_counters blocks[BL
 		if (!(run->families & family))
 			continue;
 		blocks[run->block].slots = run->slots;
-		for (unsigned int id = run->first; id <= run->last; id++)
-			block_counters_add(&blocks[run->block], id);
+		block_counters_add(&blocks[run->block], run->first, run->last);
 	}
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "topology/node_table.h"
+#include "util/util.h"
 
 /* A counter's BlockIndex, so part of the ABI. */
 enum counter_block {
@@ -41,9 +42,14 @@ struct block_counters {
 	uint64_t ids[(MAX_COUNTER_ID + 1) / 64]; /* a bit for each */
 };
 
-static inline void block_counters_add(struct block_counters *counters, unsigned int id)
+static inline void block_counters_add(struct block_counters *counters, unsigned int first,
+				      unsigned int last)
 {
-	counters->ids[id / 64] |= UINT64_C(1) << id % 64;
+	for (; first <= last; first = (first | 63) + 1) {
+		unsigned int span = MIN(last, first | 63) - first;
+
+		counters->ids[first / 64] |= UINT64_MAX >> (63 - span) << first % 64;
+	}
 }
 
 bool counter_tables_cover(const struct node *gpu);

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <sys/ioctl.h>
+
 #include "bench/bench.h"
+#include "hsakmt/linux/kfd_ioctl.h"
 
 #define MANY_EVENTS 4000
 
@@ -37,6 +41,33 @@ static void cycle_event(void)
 	MUST(KMT(DestroyEvent)(new_event()));
 }
 
+static int kfd;
+
+static void cycle_event_bare(void)
+{
+	struct kfd_ioctl_create_event_args create = { .event_type = KFD_IOC_EVENT_SIGNAL };
+	struct kfd_ioctl_destroy_event_args destroy = { 0 };
+
+	bench_expect(!ioctl(kfd, AMDKFD_IOC_CREATE_EVENT, &create), "a bare creation");
+	destroy.event_id = create.event_id;
+	bench_expect(!ioctl(kfd, AMDKFD_IOC_DESTROY_EVENT, &destroy), "a bare destruction");
+}
+
+static void cycle_events(unsigned long unused)
+{
+	bench_open();
+	make_events(1);
+	bench_repeat(cycle_event);
+}
+
+static void cycle_events_bare(unsigned long unused)
+{
+	bench_open();
+	make_events(1);
+	kfd = open("/dev/kfd", O_RDWR | O_CLOEXEC);
+	bench_repeat(cycle_event_bare);
+}
+
 static void wait_on_any(void)
 {
 	MUST(KMT(WaitOnMultipleEvents)(events, event_count, false, HSA_EVENTTIMEOUT_INFINITE));
@@ -54,6 +85,8 @@ static void count_wait_allocations(unsigned long count)
 }
 
 BENCH_ROWS({ "Create and destroy an event", .step = cycle_event, .parallel = true },
+	   { "Create and destroy an event, against the bare calls", .machine = "gfx90a",
+	     .run = cycle_events, .bare = cycle_events_bare, .parallel = true },
 	   { "Create and destroy an event; 4,000 live", .step = cycle_event,
 	     WITH_EVENTS(MANY_EVENTS) },
 	   { "Wait on 8 events", .step = wait_on_any, WITH_EVENTS(8), .parallel = true },

@@ -65,6 +65,18 @@ static void query_from_threads(unsigned long count)
 	bench_stop(count * bench_repeats(QUERIES));
 }
 
+/* No answer is remembered for an address that far into a buffer. */
+static void query_within(unsigned long unused)
+{
+	bench_open();
+	live = bench_size(MANY);
+	for (unsigned long i = 0; i < live; i++)
+		addresses[i] = (char *)alloc_mapped(bench_gpu, 2 * PAGE, VRAM) + PAGE;
+	bench_start();
+	query_at_random(NULL);
+	bench_stop(bench_repeats(QUERIES));
+}
+
 /* The least that a query could do: find a page in a table, with no lock, and copy its record. */
 #define HASH_BITS 17
 
@@ -210,6 +222,10 @@ BENCH_ROWS({ "Pointer query", .step = query_first, .prepare = fill_vram, .parame
 	   { "Pointer query; 50,000 live", ONE_GPU, .run = query_from_threads, .parameter = 1 },
 	   { "Pointer query; 50,000 live, against a hash probe", ONE_GPU, .run = query_from_threads,
 	     .parameter = 1, .bare = probe_hash_table },
+	   { "Pointer query past a buffer's first page; 50,000 live", ONE_GPU,
+	     .run = query_within },
+	   { "Pointer query past a buffer's first page; 50,000 live, against a hash probe", ONE_GPU,
+	     .run = query_within, .bare = probe_hash_table },
 	   { "Pointer query; 50,000 live, two threads", ONE_GPU, .run = query_from_threads,
 	     .parameter = 2 },
 	   { "Query of VRAM; 50,000 userptrs", ONE_GPU, NO_SVM, .run = query_among_userptrs,
