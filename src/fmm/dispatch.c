@@ -51,10 +51,8 @@ FLATTEN int fmm_register(struct fmm *fmm, const void *address, uint64_t size, Hs
 	do {
 		struct object *obj = index_acquire(&fmm->index, address, MATCH_START_OR_RESTING);
 
-		if (!obj) {
-			err = userptr_register(fmm, &memory);
-		} else if (obj->kind == OBJECT_RESTING) {
-			err = userptr_wake(fmm, obj, &memory);
+		if (!obj || obj->kind == OBJECT_RESTING) {
+			err = userptr_register(fmm, obj, &memory);
 		} else if (obj->kind == OBJECT_USERPTR) {
 			err = userptr_register_again(fmm, obj, &memory);
 		} else {

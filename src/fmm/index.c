@@ -85,13 +85,6 @@ static void forget_answers_under(struct index *index, const struct object *regis
 		answers_forget_all(&index->answers);
 }
 
-static void insert_registration(struct index *index, struct object *obj)
-{
-	forget_answers_under(index, obj);
-	btree_insert(&index->registrations, obj->user_address, obj->user_address + obj->user_size,
-		     obj);
-}
-
 static int insert(struct index *index, struct object *obj)
 {
 	bool registration = obj->kind == OBJECT_USERPTR;
@@ -104,8 +97,11 @@ static int insert(struct index *index, struct object *obj)
 		err = -ERR_LOOK_AGAIN;
 	else
 		err = insert_range(index, obj);
-	if (registration && !err)
-		insert_registration(index, obj);
+	if (registration && !err) {
+		forget_answers_under(index, obj);
+		btree_insert(&index->registrations, obj->user_address,
+			     obj->user_address + obj->user_size, obj);
+	}
 	index->range_count += !registration && !err;
 	brlock_write_unlock(&index->lock);
 	return err;
@@ -190,8 +186,7 @@ struct object *index_find(const struct index *index, uint64_t address, enum matc
 		return obj;
 
 	obj = range_holding(index, address);
-	if (!obj || obj->kind == OBJECT_RESTING ||
-	    (match != MATCH_WITHIN && !starts_at(obj, address)))
+	if (!obj || (match != MATCH_WITHIN && !starts_at(obj, address)))
 		return NULL;
 	return obj->kind == OBJECT_USERPTR ? registration_at(index, obj->user_address) : obj;
 }
@@ -238,46 +233,42 @@ struct object *index_acquire_buffer(struct index *index, const void *address, ui
 	return obj;
 }
 
-/* Whether the next thread to acquire @obj may free or change heap blocks that this one has made. */
-static bool has_parts(const struct object *obj)
-{
-	return obj->more || obj->next || obj->share || obj->gpus.room ||
-	       obj->kind == OBJECT_SCRATCH;
-}
-
-/* ThreadSanitizer watches the heap even for a library built without it, but sees only locks. */
 void index_release(struct index *index, struct object *obj)
 {
-	bool under_lock = unlikely(__tsan_release) && has_parts(obj);
-
-	if (under_lock)
-		spin_lock(&index->lock.spin);
+	/* The next thread to acquire @obj takes the lock, and may free what this one allocated. */
+	spin_tell_sanitizer_of_unlock(&index->lock.spin);
 	atomic_store_explicit(&obj->acquired, false, memory_order_release);
-	if (under_lock)
-		spin_unlock(&index->lock.spin);
 }
 
-/* The caller holds the write lock, which this releases. */
-static OUT_OF_LINE void remove_and_free(struct index *index, struct object *obj)
+/* If @obj is to rest, it is the one that rested before that is freed. */
+static void remove_and_free(struct index *index, struct object *obj, bool to_rest)
 {
-	bool registration = obj->kind == OBJECT_USERPTR || obj->kind == OBJECT_RESTING;
+	bool registration = obj->kind == OBJECT_USERPTR;
 	struct btree_node *surplus[2];
+	struct object *unwanted = obj;
 
+	brlock_write_lock(&index->lock);
 	if (obj->range.size)
 		btree_remove(&index->ranges, obj->range.start);
-	if (registration && registration_at(index, obj->user_address) == obj)
+	if (to_rest || (registration && registration_at(index, obj->user_address) == obj))
 		btree_remove(&index->registrations, obj->user_address);
 	surplus[0] = btree_take_surplus(&index->ranges);
 	surplus[1] = btree_take_surplus(&index->registrations);
 	index->range_count -= !registration;
+	if (to_rest) {
+		obj->kind = OBJECT_RESTING;
+		unwanted = index->resting;
+		index->resting = obj;
+	}
 	brlock_write_unlock(&index->lock);
 
-	if (surplus[0] || surplus[1]) {
+	if (unlikely(surplus[0] || surplus[1])) {
 		free(surplus[0]);
 		free(surplus[1]);
 	}
 	/* Last, because another thread may be given these addresses at once. */
-	object_free(obj);
+	if (unwanted)
+		object_free(unwanted);
 }
 
 OUT_OF_LINE int index_destroy(struct index *index, struct object *obj)
@@ -285,43 +276,12 @@ OUT_OF_LINE int index_destroy(struct index *index, struct object *obj)
 	/* First, because taking the pages from under a userptr stops the process's queues. */
 	int err = obj->share ? share_free_buffer(obj->share) : object_free_buffers(obj);
 
-	if (err)
-		return err;
-	brlock_write_lock(&index->lock);
-	remove_and_free(index, obj);
-	return 0;
+	if (!err)
+		remove_and_free(index, obj, false);
+	return err;
 }
 
 void index_put_to_rest(struct index *index, struct object *obj)
 {
-	struct object *rested;
-
-	brlock_write_lock(&index->lock);
-	btree_remove(&index->registrations, obj->user_address);
-	obj->kind = OBJECT_RESTING;
-	obj->user_data = NULL;
-
-	rested = index->resting;
-	index->resting = obj;
-	if (rested)
-		remove_and_free(index, rested);
-	else
-		brlock_write_unlock(&index->lock);
-}
-
-int index_wake(struct index *index, struct object *obj)
-{
-	int err = lock_for_inserting(index, true);
-
-	if (err)
-		return err;
-	if (unlikely(registration_at(index, obj->user_address))) {
-		err = -ERR_LOOK_AGAIN;
-	} else {
-		obj->kind = OBJECT_USERPTR;
-		atomic_store_explicit(&obj->acquired, false, memory_order_relaxed);
-		insert_registration(index, obj);
-	}
-	brlock_write_unlock(&index->lock);
-	return err;
+	remove_and_free(index, obj, true);
 }

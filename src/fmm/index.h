@@ -47,13 +47,10 @@ int index_supersede(struct index *index, struct object *obj, struct object *newe
 void index_lengthen(struct index *index, struct object *obj, uint64_t user_size);
 
 /*
- * Ends an acquired registration that has no buffers left. Another often follows, so its alias
- * rests, still acquired, until that takes it or another registration ends.
+ * Takes out an acquired registration that has no buffers left. Another often follows, so the object
+ * rests with its alias until that takes it, or another registration ends.
  */
 void index_put_to_rest(struct index *index, struct object *obj);
-
-/* Enters a resting alias that has buffers again, and releases it. -ERR_LOOK_AGAIN. */
-int index_wake(struct index *index, struct object *obj);
 
 int index_set_scattered_gpus(struct index *index, const struct roster *roster, struct object *obj,
 			     enum gpu_list which, gpu_set gpus);
@@ -70,7 +67,7 @@ static inline int index_set_gpus(struct index *index, const struct roster *roste
 
 enum match {
 	MATCH_START, /* a registration's address or alias, or one in a range's first page */
-	MATCH_START_OR_RESTING, /* failing that, the resting alias, whatever its address was */
+	MATCH_START_OR_RESTING, /* failing that, the resting object, to keep */
 	MATCH_WITHIN,		/* any address of a range */
 };
 

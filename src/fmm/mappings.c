@@ -141,9 +141,12 @@ int mappings_add(struct index *index, const struct roster *roster, struct object
 int mappings_replace(struct index *index, const struct roster *roster, struct object *obj,
 		     gpu_set gpus)
 {
-	gpu_set others = mapped_gpus(obj) & ~gpus;
-	int err = others ? gpu_lists_make_room(&obj->gpus, roster) : 0;
+	gpu_set mapped = mapped_gpus(obj), others = mapped & ~gpus;
+	int err;
 
+	if (mapped == gpus && !obj->maybe_unmapped)
+		return 0;
+	err = others ? gpu_lists_make_room(&obj->gpus, roster) : 0;
 	if (!err)
 		err = mappings_add(index, roster, obj, gpus);
 	return err || !others ? err : remove_mappings(index, roster, obj, others);

@@ -19,7 +19,7 @@ struct object *object_new(enum object_kind kind)
 	return obj;
 }
 
-void object_free(struct object *obj)
+OUT_OF_LINE void object_free(struct object *obj)
 {
 	range_release(&obj->range);
 	if (obj->kind == OBJECT_DMABUF || obj->kind == OBJECT_SCRATCH)

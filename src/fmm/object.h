@@ -18,7 +18,7 @@ enum object_kind {
 	/* Queries do not see these: */
 	OBJECT_SCRATCH,
 	OBJECT_PRIVATE,
-	OBJECT_RESTING,	 /* the alias of a registration that has ended, kept for the next */
+	OBJECT_RESTING,	 /* a registration that has ended, kept for the next to use */
 	OBJECT_LEFTOVER, /* a registration's buffers that the driver would not yet free */
 };
 

@@ -31,11 +31,11 @@ static uint64_t covered_size(const struct object *alias)
 	return alias->kind == OBJECT_USERPTR && alias->handle ? alias->user_size : 0;
 }
 
-static struct object *new_alias(struct fmm *fmm, uint64_t address, HsaMemFlags flags)
+static struct object *init_alias(struct fmm *fmm, struct object *alias, uint64_t address,
+				 HsaMemFlags flags)
 {
-	struct object *alias = object_new(OBJECT_USERPTR);
-
 	if (alias) {
+		alias->kind = OBJECT_USERPTR;
 		alias->user_address = address;
 		alias->flags = flags;
 		alias->gpu = fmm_nodes(fmm)->gpus[0];
@@ -44,10 +44,16 @@ static struct object *new_alias(struct fmm *fmm, uint64_t address, HsaMemFlags f
 	return alias;
 }
 
-static int hold_addresses(struct layout *layout, struct object *alias, uint64_t size)
+static struct object *new_alias(struct fmm *fmm, uint64_t address, HsaMemFlags flags)
+{
+	return init_alias(fmm, object_new(OBJECT_USERPTR), address, flags);
+}
+
+static OUT_OF_LINE int hold_addresses(struct layout *layout, struct object *alias, uint64_t size)
 {
 	uint64_t original = align_down(alias->user_address, page_size);
 
+	range_release(&alias->range);
 	if (!aliases_hold(&layout->aliases, &alias->range, original, size))
 		return 0;
 	return range_hold_like(&alias->range, layout->coarse, original, size);
@@ -95,10 +101,17 @@ static int report(const struct user_memory *memory, int err)
 	return err;
 }
 
+/* It may have room to double, as a new one may. Any huge page must stay one. */
+static bool suits(const struct range *alias, struct span pages)
+{
+	return pages.size <= alias->size && alias->size <= 2 * pages.size &&
+	       (alias->size < HUGE_PAGE || is_aligned(alias->start - pages.start, HUGE_PAGE));
+}
+
 static int pin_first(struct fmm *fmm, struct object *obj, const struct user_memory *memory)
 {
 	struct span pages = span_of(memory->address, memory->size);
-	int err = hold_addresses(&fmm->layout, obj, pages.size);
+	int err = suits(&obj->range, pages) ? 0 : hold_addresses(&fmm->layout, obj, pages.size);
 
 	if (!err)
 		err = pin(fmm, obj, pages);
@@ -108,8 +121,8 @@ static int pin_first(struct fmm *fmm, struct object *obj, const struct user_memo
 }
 
 /* An object without an alias stays, to count the call: userptrs may yet join it. */
-static int become_svm(struct fmm *fmm, struct object *obj, const struct user_memory *memory,
-		      int err)
+static OUT_OF_LINE int become_svm(struct fmm *fmm, struct object *obj,
+				  const struct user_memory *memory, int err)
 {
 	if (object_free_buffers(obj))
 		return err;
@@ -123,7 +136,7 @@ static bool tries_svm_first(struct fmm *fmm)
 	return (!fmm->userptr_first || fmm->userptrs_refused) && fmm_uses_svm(fmm);
 }
 
-OUT_OF_LINE int userptr_register(struct fmm *fmm, const struct user_memory *memory)
+int userptr_register(struct fmm *fmm, struct object *rested, const struct user_memory *memory)
 {
 	bool svm_first = tries_svm_first(fmm);
 	struct object *obj;
@@ -131,13 +144,20 @@ OUT_OF_LINE int userptr_register(struct fmm *fmm, const struct user_memory *memo
 	int err;
 
 	if (svm_first &&
-	    !in_place_register(fmm, span_of(memory->address, memory->size), memory->flags))
+	    !in_place_register(fmm, span_of(memory->address, memory->size), memory->flags)) {
+		if (rested)
+			object_free(rested);
 		return 0;
+	}
 
-	obj = new_alias(fmm, memory->address, memory->flags);
+	obj = init_alias(fmm, rested ? rested : object_new(OBJECT_USERPTR), memory->address,
+			 memory->flags);
 	if (!obj)
 		return -ENOMEM;
-	count_call(obj, GPUS_REGISTERED);
+	obj->calls[GPUS_REGISTERED] = 1;
+	obj->user_data = NULL;
+	obj->several_sizes = false;
+	atomic_store_explicit(&obj->acquired, false, memory_order_relaxed);
 
 	err = gpu_lists_init(&obj->gpus, fmm->roster, memory->gpus);
 	if (!err)
@@ -145,28 +165,6 @@ OUT_OF_LINE int userptr_register(struct fmm *fmm, const struct user_memory *memo
 	if (err && !svm_first)
 		err = become_svm(fmm, obj, memory, err);
 	return report(memory, index_publish(&fmm->index, obj, err, &alias));
-}
-
-/* It may have room to double, as a new one may. Any huge page must stay one. */
-static bool suits(const struct range *alias, struct span pages)
-{
-	return pages.size <= alias->size && alias->size <= 2 * pages.size &&
-	       (alias->size < HUGE_PAGE || is_aligned(alias->start - pages.start, HUGE_PAGE));
-}
-
-int userptr_wake(struct fmm *fmm, struct object *obj, const struct user_memory *memory)
-{
-	struct span pages = span_of(memory->address, memory->size);
-
-	obj->user_address = memory->address;
-	obj->user_size = memory->size;
-	obj->flags = memory->flags;
-	if (likely(suits(&obj->range, pages) &&
-		   !gpu_lists_init(&obj->gpus, fmm->roster, memory->gpus) &&
-		   !pin(fmm, obj, pages) && !index_wake(&fmm->index, obj)))
-		return 0;
-	index_destroy(&fmm->index, obj);
-	return userptr_register(fmm, memory);
 }
 
 /* Frees @spare, which is not in the index. */
@@ -445,11 +443,8 @@ static int end_registration(struct fmm *fmm, struct object *obj)
 		return destroy_aliases(fmm, obj);
 
 	err = object_free_buffers(obj);
-	if (!err) {
-		/* Its one call stays counted, for the registration that wakes it. */
-		obj->several_sizes = false;
+	if (!err)
 		index_put_to_rest(&fmm->index, obj);
-	}
 	return err;
 }
 

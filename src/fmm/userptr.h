@@ -21,11 +21,13 @@ struct user_memory {
 	gpu_set gpus;
 };
 
-/* For an address that had no object. It may make an SVM range instead. -ERR_LOOK_AGAIN. */
-int userptr_register(struct fmm *fmm, const struct user_memory *memory);
+/*
+ * For an address that had no object. It uses up @rested, unless that is NULL, and may make an SVM
+ * range instead. -ERR_LOOK_AGAIN.
+ */
+int userptr_register(struct fmm *fmm, struct object *rested, const struct user_memory *memory);
 
 /* The caller has acquired @obj, and these release it. */
-int userptr_wake(struct fmm *fmm, struct object *obj, const struct user_memory *memory);
 int userptr_register_again(struct fmm *fmm, struct object *obj, const struct user_memory *memory);
 int userptr_map(struct fmm *fmm, struct object *obj, uint64_t size, gpu_set gpus,
 		uint64_t *gpu_address);

@@ -46,9 +46,14 @@ static inline void spin_lock(struct spin *spin)
 		spin_lock_contended(spin);
 }
 
-static inline void spin_unlock(struct spin *spin)
+static inline void spin_tell_sanitizer_of_unlock(struct spin *spin)
 {
 	if (unlikely(__tsan_release))
 		__tsan_release(spin);
+}
+
+static inline void spin_unlock(struct spin *spin)
+{
+	spin_tell_sanitizer_of_unlock(spin);
 	atomic_store_explicit(&spin->held, false, memory_order_release);
 }
