@@ -119,9 +119,10 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPU(void *MemoryAddress, HSAuint64 Memo
 	return reply(map(process, MemoryAddress, MemorySizeInBytes, DEFAULT_GPUS, AlternateVAGPU));
 }
 
-FLATTEN HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPUNodes(
-	void *MemoryAddress, HSAuint64 MemorySizeInBytes, HSAuint64 *AlternateVAGPU,
-	HsaMemMapFlags MemMapFlags, HSAuint64 NumberOfNodes, HSAuint32 *NodeArray)
+HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPUNodes(void *MemoryAddress, HSAuint64 MemorySizeInBytes,
+						  HSAuint64 *AlternateVAGPU,
+						  HsaMemMapFlags MemMapFlags,
+						  HSAuint64 NumberOfNodes, HSAuint32 *NodeArray)
 {
 	struct process *process = process_get();
 	HSAKMT_STATUS status = HSAKMT_STATUS_SUCCESS;

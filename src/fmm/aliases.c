@@ -56,7 +56,7 @@ int aliases_hold(struct alias_space *space, struct range *range, uint64_t origin
 }
 
 /* Returns the size that is worth keeping, and ends the heap there. */
-static uint64_t shorten_heap(struct aperture *aperture, uint64_t reserved)
+static OUT_OF_LINE uint64_t shorten_heap(struct aperture *aperture, uint64_t reserved)
 {
 	uint64_t used;
 

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-int gpu_lists_make_room(struct gpu_lists *lists, const struct roster *roster)
+OUT_OF_LINE int gpu_lists_make_room(struct gpu_lists *lists, const struct roster *roster)
 {
 	if (!lists->room)
 		lists->room = malloc(sizeof(*lists->room) +
@@ -12,8 +12,8 @@ int gpu_lists_make_room(struct gpu_lists *lists, const struct roster *roster)
 	return lists->room ? 0 : -ENOMEM;
 }
 
-struct gpu_run gpu_lists_fill_room(struct gpu_lists *lists, const struct roster *roster,
-				   enum gpu_list which, gpu_set set)
+OUT_OF_LINE struct gpu_run gpu_lists_fill_room(struct gpu_lists *lists, const struct roster *roster,
+					       enum gpu_list which, gpu_set set)
 {
 	uint32_t *node_ids = lists->room->node_ids + which * roster->slot_count;
 

@@ -78,7 +78,8 @@ int mappings_clear(struct index *index, const struct roster *roster, struct obje
 	return mapped ? remove_mappings(index, roster, obj, mapped) : 0;
 }
 
-int mappings_clear_and_destroy(struct index *index, const struct roster *roster, struct object *obj)
+OUT_OF_LINE int mappings_clear_and_destroy(struct index *index, const struct roster *roster,
+					   struct object *obj)
 {
 	int err = mappings_clear(index, roster, obj);
 
@@ -86,8 +87,8 @@ int mappings_clear_and_destroy(struct index *index, const struct roster *roster,
 }
 
 /* Buffer number @failed reached @done GPUs, and those before it all. */
-static bool undo_map(const struct object *obj, unsigned int failed, const struct gpu_ids *list,
-		     uint32_t done)
+static OUT_OF_LINE bool undo_map(const struct object *obj, unsigned int failed,
+				 const struct gpu_ids *list, uint32_t done)
 {
 	bool undone = !kfd_unmap(object_handle(obj, failed), list->ids, done, &done);
 
@@ -97,7 +98,7 @@ static bool undo_map(const struct object *obj, unsigned int failed, const struct
 }
 
 /* Makes a doubtful list true: mapping twice does no harm. */
-static int confirm_mappings(const struct roster *roster, struct object *obj)
+static OUT_OF_LINE int confirm_mappings(const struct roster *roster, struct object *obj)
 {
 	struct gpu_ids list;
 	uint32_t done;
@@ -110,7 +111,8 @@ static int confirm_mappings(const struct roster *roster, struct object *obj)
 	return err;
 }
 
-int mappings_add(struct index *index, const struct roster *roster, struct object *obj, gpu_set gpus)
+static FLATTEN OUT_OF_LINE int add_mappings(struct index *index, const struct roster *roster,
+					    struct object *obj, gpu_set gpus)
 {
 	gpu_set mapped = mapped_gpus(obj);
 	struct gpu_ids list;
@@ -138,16 +140,23 @@ int mappings_add(struct index *index, const struct roster *roster, struct object
 	return err;
 }
 
+int mappings_add(struct index *index, const struct roster *roster, struct object *obj, gpu_set gpus)
+{
+	bool is_done = !(gpus & ~mapped_gpus(obj)) && !obj->maybe_unmapped;
+
+	return is_done ? 0 : add_mappings(index, roster, obj, gpus);
+}
+
 int mappings_replace(struct index *index, const struct roster *roster, struct object *obj,
 		     gpu_set gpus)
 {
-	gpu_set mapped = mapped_gpus(obj), others = mapped & ~gpus;
+	gpu_set others = mapped_gpus(obj) & ~gpus;
 	int err;
 
-	if (mapped == gpus && !obj->maybe_unmapped)
-		return 0;
-	err = others ? gpu_lists_make_room(&obj->gpus, roster) : 0;
+	if (!others)
+		return mappings_add(index, roster, obj, gpus);
+	err = gpu_lists_make_room(&obj->gpus, roster);
 	if (!err)
 		err = mappings_add(index, roster, obj, gpus);
-	return err || !others ? err : remove_mappings(index, roster, obj, others);
+	return err ? err : remove_mappings(index, roster, obj, others);
 }

@@ -19,12 +19,12 @@ struct spin {
 
 /*
  * ThreadSanitizer watches the heap even for a library that was built without it, but sees none of
- * its atomics. These tell it of the lock, and are NULL in any other program.
+ * its atomics. These tell it of the lock, and are NULL without it. Not __tsan_acquire(), which has
+ * other parameters in Go's race detector.
  */
-/* NOLINTBEGIN(*-reserved-identifier,cert-dcl*) */
-__attribute__((weak, cold, visibility("default"))) void __tsan_acquire(void *address);
-__attribute__((weak, cold, visibility("default"))) void __tsan_release(void *address);
-/* NOLINTEND(*-reserved-identifier,cert-dcl*) */
+#define SANITIZER_HOOK __attribute__((weak, cold, visibility("default")))
+SANITIZER_HOOK void AnnotateHappensBefore(const char *file, int line, const volatile void *address);
+SANITIZER_HOOK void AnnotateHappensAfter(const char *file, int line, const volatile void *address);
 
 /* Pauses before another look at what some thread holds. @round counts from 0. */
 __attribute__((cold)) void spin_pause(unsigned int round);
@@ -35,8 +35,8 @@ static inline bool spin_trylock(struct spin *spin)
 {
 	if (unlikely(atomic_exchange_explicit(&spin->held, true, memory_order_acquire)))
 		return false;
-	if (unlikely(__tsan_acquire))
-		__tsan_acquire(spin);
+	if (unlikely(AnnotateHappensAfter))
+		AnnotateHappensAfter("", 0, spin);
 	return true;
 }
 
@@ -48,8 +48,8 @@ static inline void spin_lock(struct spin *spin)
 
 static inline void spin_tell_sanitizer_of_unlock(struct spin *spin)
 {
-	if (unlikely(__tsan_release))
-		__tsan_release(spin);
+	if (unlikely(AnnotateHappensBefore))
+		AnnotateHappensBefore("", 0, spin);
 }
 
 static inline void spin_unlock(struct spin *spin)

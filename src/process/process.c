@@ -222,18 +222,11 @@ static int acquire(struct process *process)
 	return 0;
 }
 
-int process_acquire(HsaSystemProperties *system)
+static OUT_OF_LINE int acquire_under_lock(HsaSystemProperties *system)
 {
-	struct process *process = process_get();
-	const struct snapshot *snapshot = process ? process->acquired : NULL;
+	struct process *process = process_lock();
 	int err;
 
-	if (snapshot) {
-		*system = snapshot->system;
-		return 0;
-	}
-
-	process = process_lock();
 	if (!process)
 		return -ERR_NOT_OPEN;
 	err = process->acquired ? 0 : acquire(process);
@@ -241,6 +234,17 @@ int process_acquire(HsaSystemProperties *system)
 		*system = process->snapshot->system;
 	lifecycle_unlock();
 	return err;
+}
+
+int process_acquire(HsaSystemProperties *system)
+{
+	struct process *process = process_get();
+	const struct snapshot *snapshot = process ? process->acquired : NULL;
+
+	if (!snapshot)
+		return acquire_under_lock(system);
+	*system = snapshot->system;
+	return 0;
 }
 
 void process_release(void)
