@@ -205,6 +205,7 @@ struct object *index_acquire(struct index *index, const void *address, enum matc
 	}
 	if (obj) {
 		atomic_store_explicit(&obj->acquired, true, memory_order_relaxed);
+		sanitizer_acquired(obj);
 		index_forget_answer(index, obj);
 	} else if (match == MATCH_START_OR_RESTING) {
 		obj = index->resting;
@@ -235,8 +236,7 @@ struct object *index_acquire_buffer(struct index *index, const void *address, ui
 
 void index_release(struct index *index, struct object *obj)
 {
-	/* The next thread to acquire @obj takes the lock, and may free what this one allocated. */
-	spin_tell_sanitizer_of_unlock(&index->lock.spin);
+	sanitizer_releasing(obj);
 	atomic_store_explicit(&obj->acquired, false, memory_order_release);
 }
 

@@ -4,13 +4,15 @@
  * library's use of the heap and of mutexes, but none of its atomic operations.
  */
 #include <pthread.h>
+#include <sched.h>
 #include <stdint.h>
 #include <stdlib.h>
 
 #include "hsakmt/hsakmt.h"
 
-#define PAGE	4096
-#define THREADS 4
+#define PAGE	      4096
+#define THREADS	      4
+#define SCRATCH_PIECE 65536
 
 static _Alignas(PAGE) char memory[8 * PAGE];
 
@@ -37,16 +39,37 @@ static void *lock_and_unlock(void *unused)
 	return NULL;
 }
 
-int main(void)
+/* Each may free the record of a piece that another has mapped, so any call may find none. */
+static void *map_and_unmap(void *scratch)
+{
+	for (int i = 0; i < 2000; i++) {
+		hsaKmtMapMemoryToGPU(scratch, SCRATCH_PIECE, NULL);
+		sched_yield();
+		hsaKmtUnmapMemoryToGPU(scratch);
+	}
+	return NULL;
+}
+
+static void run_threads(void *(*run)(void *), void *data)
 {
 	pthread_t threads[THREADS];
 
-	setenv("HSA_USE_SVM", "0", 1);
-	if (hsaKmtOpenKFD())
-		return EXIT_FAILURE;
 	for (int i = 0; i < THREADS; i++)
-		pthread_create(&threads[i], NULL, lock_and_unlock, NULL);
+		pthread_create(&threads[i], NULL, run, data);
 	for (int i = 0; i < THREADS; i++)
 		pthread_join(threads[i], NULL);
+}
+
+int main(void)
+{
+	const HsaMemFlags flags = { .ui32 = { .Scratch = 1, .HostAccess = 1 } };
+	void *scratch;
+
+	setenv("HSA_USE_SVM", "0", 1);
+	if (hsaKmtOpenKFD() || hsaKmtAllocMemory(2, SCRATCH_PIECE, flags, &scratch) ||
+	    hsaKmtMapMemoryToGPU(scratch, SCRATCH_PIECE, NULL))
+		return EXIT_FAILURE;
+	run_threads(lock_and_unlock, NULL);
+	run_threads(map_and_unmap, scratch);
 	return EXIT_SUCCESS;
 }
