@@ -144,9 +144,9 @@ END_TEST
 /* Each comes when the one before has ended, at another address and with another size. */
 START_TEST(an_ended_registration_passes_on_nothing_but_its_addresses)
 {
-	const uint64_t sizes[] = { 4 * PAGE, 3 * PAGE, 5 * PAGE, PAGE,	   2 * MIB,
-				   2 * MIB,  MIB,      2 * MIB,	 32 * MIB, PAGE };
-	char *memory = user_pages(33 * MIB), *before = NULL;
+	const uint64_t sizes[] = { 4 * PAGE, 3 * PAGE, 5 * PAGE, PAGE,
+				   2 * MIB,  2 * MIB,  MIB,	 2 * MIB };
+	char *memory = user_pages(3 * MIB), *before = NULL;
 
 	for (size_t i = 0; i < sizeof(sizes) / sizeof(*sizes); i++) {
 		char *address = memory + 3 * i * PAGE, *alias, seen;
@@ -159,14 +159,32 @@ START_TEST(an_ended_registration_passes_on_nothing_but_its_addresses)
 		ck_assert_ptr_eq(pointer_info(alias).CPUAddress, address);
 		ck_assert(!is_known(before) && !is_known(address + sizes[i]));
 		ck_assert(sizes[i] < 2 * MIB || (alias - address) % (2 * MIB) == 0);
-		if (i < sizeof(sizes) / sizeof(*sizes) - 1)
-			assert_ok(hsaKmtDeregisterMemory(address));
+		assert_ok(hsaKmtDeregisterMemory(address));
 		before = address;
 	}
+}
+END_TEST
 
-	/* The last holds no more addresses than it could use. */
-	ck_assert_uint_lt(map_registered(memory, PAGE) - (char *)pointer_info(before).GPUAddress,
-			  MIB);
+/* The next is an alias that is much smaller, or an SVM range. */
+START_TEST(an_ended_registration_gives_back_addresses_that_the_next_cannot_use)
+{
+	char *large = user_pages(2 * MIB), *alias;
+
+	/* So that no room is left below its alias. */
+	large += -(uintptr_t)large % MIB + PAGE;
+	alias = map_registered(large, MIB - PAGE);
+	assert_ok(hsaKmtDeregisterMemory(large));
+	if (_i) {
+		assert_ok(hsaKmtCloseKFD());
+		unsetenv("HSA_USE_SVM");
+		assert_ok(hsaKmtOpenKFD());
+		sim_fail(SIM_IOCTL, AMDKFD_IOC_SVM, 2, EPERM);
+	}
+	assert_ok(hsaKmtRegisterMemory(pages, PAGE));
+	ck_assert_int_eq(is_known(pages), !_i);
+
+	assert_ok(hsaKmtRegisterMemory(large, 16 * PAGE));
+	ck_assert_uint_lt(pointer_info(large).GPUAddress, (uintptr_t)alias + MIB / 2);
 }
 END_TEST
 
@@ -419,6 +437,8 @@ Suite *test_suite(void)
 	tcase_add_test(userptr, repeats_are_counted);
 	tcase_add_loop_test(userptr, ended_registration_leaves_no_trace, 1, 4);
 	tcase_add_test(userptr, an_ended_registration_passes_on_nothing_but_its_addresses);
+	tcase_add_loop_test(
+		userptr, an_ended_registration_gives_back_addresses_that_the_next_cannot_use, 0, 2);
 	tcase_add_test(userptr, allocation_may_take_the_place_of_an_ended_registration);
 	tcase_add_test(userptr, overlaps_are_independent);
 	tcase_add_test(userptr, node_lists_are_honoured);
