@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Events. Functions return 0 or -errno. Once the event page is there, none holds a lock across an
- * ioctl. */
+/* Events. Functions return 0 or -errno. Only the first holds a lock across an ioctl. */
 #pragma once
 
 #include <errno.h>

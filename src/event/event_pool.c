@@ -2,11 +2,12 @@
 #include "event/event_pool.h"
 
 #include "os/sys.h"
-#include "os/thread.h"
+#include "os/thread_number.h"
 
 /* An element rests while this many others are taken, so that a stale handle meets no new event. */
 #define QUARANTINE 64
 
+/* A length is changed under its lock, and may be read without. */
 #define peek(field)	   atomic_load_explicit(&(field), memory_order_relaxed)
 #define poke(field, value) atomic_store_explicit(&(field), value, memory_order_relaxed)
 

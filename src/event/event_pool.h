@@ -27,7 +27,7 @@ struct event {
 
 /* A queue of free elements. Threads use different ones, and so write to different cache lines. */
 struct event_lane {
-	char gap[112];
+	char gap[112]; /* to the one before, since processors fetch cache lines in pairs */
 	struct spin lock;
 	uint16_t first, last;
 	atomic_uint length;

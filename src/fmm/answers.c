@@ -70,7 +70,8 @@ uint32_t answers_better_size(const struct answers *answers, size_t count)
 	size_t level = 0;
 
 	/* A program that has seldom asked needs no more room, however many ranges it has. */
-	count = MIN(count, answers->last_serial);
+	if (answers->last_serial < sizes[0])
+		return 0;
 	while (level < ARRAY_SIZE(sizes) - 1 && sizes[level] < 2 * count)
 		level++;
 	return sizes[level] > present_size(answers) ? sizes[level] : 0;

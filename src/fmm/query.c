@@ -65,7 +65,7 @@ static bool is_worth_remembering(const struct index *index, const struct object 
 	       !btree_overlaps(&index->registrations, obj->range.start, ANSWER_SPAN);
 }
 
-OUT_OF_LINE static int look_up(struct fmm *fmm, uint64_t address, HsaPointerInfo *info)
+static OUT_OF_LINE int look_up(struct fmm *fmm, uint64_t address, HsaPointerInfo *info)
 {
 	struct index *index = &fmm->index;
 	struct spin *reading = brlock_read_lock(&index->lock), *sole = &index->lock.spin;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "os/brlock.h"
 
-#include "os/thread.h"
+#include "os/thread_number.h"
 
 /* Waits for the readers that are in their slots, and orders later ones after the caller. */
 static void pass_through_slots(struct brlock *lock)

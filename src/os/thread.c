@@ -7,8 +7,6 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-#include "util/util.h"
-
 int thread_start(pthread_t *thread, void *(*run)(void *))
 {
 	sigset_t all, before;
@@ -37,14 +35,4 @@ void thread_keep_code_loaded(void)
 void thread_sleep(int milliseconds)
 {
 	poll(NULL, 0, milliseconds);
-}
-
-unsigned int thread_number(void)
-{
-	static _Thread_local unsigned int number;
-	static atomic_uint numbers;
-
-	if (unlikely(!number))
-		number = ++numbers;
-	return number;
 }

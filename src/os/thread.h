@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The library's own thread, and the host's. */
+/* A thread of the library's own. */
 #pragma once
 
 #include <pthread.h>
@@ -14,6 +14,3 @@ int thread_start(pthread_t *thread, void *(*run)(void *));
 void thread_keep_code_loaded(void);
 
 void thread_sleep(int milliseconds);
-
-/* Threads are numbered in the order in which they ask, so that they spread evenly over locks. */
-unsigned int thread_number(void);

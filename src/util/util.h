@@ -20,8 +20,8 @@
 #define unlikely(condition) __builtin_expect(!!(condition), false)
 
 /*
- * FLATTEN is for an entry point that does little but our own work: all that it calls is inlined,
- * except what is OUT_OF_LINE.
+ * FLATTEN is for a frequent call in which our own work counts. All that it calls is inlined, except
+ * what is OUT_OF_LINE: the rare or large parts.
  */
 #define FLATTEN	    __attribute__((flatten))
 #define OUT_OF_LINE __attribute__((noinline))
