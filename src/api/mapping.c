@@ -90,8 +90,8 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtDeregisterMemory(void *MemoryAddress)
 						 : status_or_error(err));
 }
 
-static HSAKMT_STATUS map(struct process *process, void *address, HSAuint64 size, gpu_set gpus,
-			 HSAuint64 *gpu_address)
+static OUT_OF_LINE HSAKMT_STATUS map(struct process *process, void *address, HSAuint64 size,
+				     gpu_set gpus, HSAuint64 *gpu_address)
 {
 	uint64_t unwanted;
 	int err;
@@ -119,10 +119,9 @@ HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPU(void *MemoryAddress, HSAuint64 Memo
 	return reply(map(process, MemoryAddress, MemorySizeInBytes, DEFAULT_GPUS, AlternateVAGPU));
 }
 
-HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPUNodes(void *MemoryAddress, HSAuint64 MemorySizeInBytes,
-						  HSAuint64 *AlternateVAGPU,
-						  HsaMemMapFlags MemMapFlags,
-						  HSAuint64 NumberOfNodes, HSAuint32 *NodeArray)
+FLATTEN HSAKMT_STATUS HSAKMTAPI hsaKmtMapMemoryToGPUNodes(
+	void *MemoryAddress, HSAuint64 MemorySizeInBytes, HSAuint64 *AlternateVAGPU,
+	HsaMemMapFlags MemMapFlags, HSAuint64 NumberOfNodes, HSAuint32 *NodeArray)
 {
 	struct process *process = process_get();
 	HSAKMT_STATUS status = HSAKMT_STATUS_SUCCESS;

@@ -108,7 +108,7 @@ void fmm_neighbours(struct fmm *fmm, uint64_t gpu_address, HsaPointerInfo *below
 	spin_unlock(slot);
 }
 
-int fmm_set_user_data(struct fmm *fmm, const void *address, void *data)
+FLATTEN int fmm_set_user_data(struct fmm *fmm, const void *address, void *data)
 {
 	struct object *obj;
 	bool visible;

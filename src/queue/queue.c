@@ -325,7 +325,8 @@ static int describe(struct queue *queue, uint32_t driver_id, HsaQueueInfo *info,
 
 	/* The control stack grows down from where the waves' data starts. */
 	stack_end = queue->save_area + queue->layout.stack_size;
-	memset(info, 0, size);
+	info->QueueDetailError = info->QueueTypeExtended = 0;
+	info->Reserved2 = 0;
 	info->NumCUAssigned = queue->cu_mask_bits;
 	info->CUMaskInfo = queue->cu_mask;
 	info->UserContextSaveArea = (void *)stack_end;
