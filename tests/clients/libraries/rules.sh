@@ -45,4 +45,11 @@ Skipped test due to limited memory
 		'passed a.good,skipped a.skips,skipped a.says_so,failed a.bad,failed a.crashes'
 }
 
+test_a_case_without_this_library_has_not_passed() {
+	same "$(awk -v unserved=1 -f "$rules/verdicts.awk" <<<'[ RUN      ] a.good
+[       OK ] a.good (1 ms)
+[ RUN      ] a.bad
+[  FAILED  ] a.bad (1 ms)' | paste -sd,)" 'unserved a.good,failed a.bad'
+}
+
 run_tests

@@ -1,4 +1,5 @@
 # Reads Google Test's output, and prints "passed", "skipped" or "failed" and the name of each case.
+# With unserved=1, which says that this library took no part, a pass is "unserved" instead.
 
 function conclude(verdict) {
 	if (name)
@@ -7,7 +8,7 @@ function conclude(verdict) {
 }
 
 /^\[ RUN      \]/ { conclude("failed"); name = $4; next }
-/\[       OK \]/  { conclude(skips ? "skipped" : "passed") }
+/\[       OK \]/  { conclude(skips ? "skipped" : unserved ? "unserved" : "passed") }
 /\[  SKIPPED \]/  { conclude("skipped") }
 /\[  FAILED  \]/  { conclude("failed") }
 
