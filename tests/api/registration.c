@@ -190,11 +190,12 @@ END_TEST
 
 START_TEST(allocation_may_take_the_place_of_an_ended_registration)
 {
-	void *memory = pages;
+	void *memory = user_pages(64 * MIB);
 
-	assert_ok(hsaKmtRegisterMemory(pages, PAGE));
-	assert_ok(hsaKmtDeregisterMemory(pages));
-	munmap(pages, PAGE);
+	assert_ok(hsaKmtRegisterMemory(memory, PAGE));
+	assert_ok(hsaKmtDeregisterMemory(memory));
+	/* A large hole, since malloc() may map pages of its own at the top of it. */
+	munmap(memory, 64 * MIB);
 	assert_ok(hsaKmtAllocMemory(0, PAGE, FLAGS(.HostAccess = 1, .FixedAddress = 1), &memory));
 	assert_status(hsaKmtRegisterMemory(memory, PAGE), INVALID_HANDLE);
 	assert_ok(hsaKmtFreeMemory(memory, PAGE));
