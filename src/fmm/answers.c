@@ -6,32 +6,56 @@
 
 #include "util/util.h"
 
-/* Primes, so that evenly spaced buffers share no entry. The last table takes 8 MiB. */
-static const uint32_t sizes[] = { 31, 127, 509, 2039, 8191, 32749, 131071 };
+/* The largest table takes 12 MiB. */
+#define LEAST_SLOTS    32
+#define MOST_SLOTS     131072
+#define HINTS_PER_SLOT 8
 
 #define publish(field, value) atomic_store_explicit(&(field), value, memory_order_release)
 
-struct answer_table *answer_table_new(uint32_t size)
+struct answer_table *answer_table_new(uint32_t slot_count)
 {
+	/* Odd, so that buffers which lie a power of two apart share no hint. */
+	uint32_t hint_count = HINTS_PER_SLOT * slot_count - 3;
+	size_t size = (slot_count + 1) * sizeof(struct answer) + hint_count * sizeof(uint32_t);
 	/* Unlike aligned_alloc() and memset(), this touches no page of a large table. */
-	struct answer_table *table = calloc(1, sizeof(*table) + (size + 1) * sizeof(struct answer));
+	struct answer_table *table = calloc(1, sizeof(*table) + size);
 
 	if (table) {
-		table->entries = (void *)align_up((uintptr_t)(table + 1), sizeof(struct answer));
-		table->size = size;
+		table->slots = (void *)align_up((uintptr_t)(table + 1), sizeof(struct answer));
+		table->hints = (void *)(table->slots + slot_count);
+		table->slot_count = slot_count;
+		table->hint_count = hint_count;
 	}
 	return table;
 }
 
 int answers_init(struct answers *answers)
 {
-	answers->table = answer_table_new(sizes[0]);
+	answers->table = answer_table_new(LEAST_SLOTS);
 	return answers->table ? 0 : -ENOMEM;
 }
 
-void answers_put(struct answers *answers, const HsaPointerInfo *info)
+bool answers_hint(const struct answers *answers, uint64_t address, uint32_t slot, uint64_t start)
 {
-	struct answer *answer = answer_for(answers, info->GPUAddress);
+	const struct answer_table *table = answers->table;
+	const struct answer *answer = &table->slots[slot];
+
+	if (answer->start != start || answer->serial <= answers->last_forgotten)
+		return false;
+	publish(*hint_for(table, address), slot);
+	return true;
+}
+
+uint32_t answers_put(struct answers *answers, uint64_t address, uint32_t slot,
+		     const HsaPointerInfo *info)
+{
+	const struct answer_table *table = answers->table;
+	struct answer *answer;
+
+	if (table->slots[slot].start != info->GPUAddress)
+		slot = answers->last_slot = (answers->last_slot + 1) % table->slot_count;
+	answer = &table->slots[slot];
 
 	publish(answer->serial, 0);
 	publish(answer->type, info->Type);
@@ -46,11 +70,15 @@ void answers_put(struct answers *answers, const HsaPointerInfo *info)
 	publish(answer->mapped_nodes, info->MappedNodes);
 	publish(answer->user_data, info->UserData);
 	publish(answer->serial, ++answers->last_serial);
+	publish(*hint_for(table, address), slot);
+	return slot;
 }
 
-void answers_forget(struct answers *answers, uint64_t start)
+void answers_forget(struct answers *answers, uint32_t slot)
 {
-	publish(answer_for(answers, start)->serial, 0);
+	const struct answer_table *table = answers->table;
+
+	publish(table->slots[slot].serial, 0);
 }
 
 void answers_forget_all(struct answers *answers)
@@ -62,24 +90,24 @@ static uint32_t present_size(const struct answers *answers)
 {
 	const struct answer_table *table = answers->table;
 
-	return table->size;
+	return table->slot_count;
 }
 
 uint32_t answers_better_size(const struct answers *answers, size_t count)
 {
-	size_t level = 0;
+	uint32_t size = present_size(answers);
 
 	/* A program that has seldom asked needs no more room, however many ranges it has. */
-	if (answers->last_serial < sizes[0])
+	if (answers->last_serial < LEAST_SLOTS)
 		return 0;
-	while (level < ARRAY_SIZE(sizes) - 1 && sizes[level] < 2 * count)
-		level++;
-	return sizes[level] > present_size(answers) ? sizes[level] : 0;
+	while (size < MOST_SLOTS && size < 2 * count)
+		size *= 4;
+	return size > present_size(answers) ? size : 0;
 }
 
 bool answers_move(struct answers *answers, struct answer_table *table)
 {
-	if (table->size <= present_size(answers))
+	if (table->slot_count <= present_size(answers))
 		return false;
 	answers_forget_all(answers);
 	table->outgrown = answers->table;

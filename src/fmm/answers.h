@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
 /*
  * Remembers the answers to pointer queries, so that a query which comes again takes no lock and
- * writes no shared memory. Any thread may call answers_get() at any time. For the other functions,
- * the owner lets in one thread at a time.
+ * writes no shared memory. Each range has at most one answer, in a slot that its object knows. A
+ * hint leads from the page of an address to a slot, whose answer may turn out to be another's.
+ *
+ * Any thread may call answers_get() and answers_hint() at any time. For the other functions, the
+ * owner lets in one thread at a time.
  */
 #pragma once
 
@@ -13,10 +16,10 @@
 
 #include "hsakmt/hsakmttypes.h"
 
-/* An answer holds for so many bytes from the start of its range. */
-#define ANSWER_SPAN 4096
+/* The least size of a page. */
+#define HINT_SPAN 4096
 
-/* An HsaPointerInfo, in one cache line. */
+/* An HsaPointerInfo, in one cache line. It holds for every address of its range. */
 struct answer {
 	/* 0 while it is empty or changing. No other value comes twice. */
 	_Alignas(64) _Atomic uint64_t serial;
@@ -29,8 +32,9 @@ struct answer {
 };
 
 struct answer_table {
-	struct answer *entries;
-	uint32_t size;
+	struct answer *slots;
+	_Atomic uint32_t *hints;
+	uint32_t slot_count, hint_count;
 	struct answer_table *outgrown; /* never freed, since a reader may still be in it */
 };
 
@@ -38,32 +42,32 @@ struct answers {
 	_Atomic(struct answer_table *) table;
 	_Atomic uint64_t last_forgotten; /* serials up to this one are void */
 	uint64_t last_serial;
+	uint32_t last_slot; /* they are taken in turn */
 };
 
 int answers_init(struct answers *answers);
 
-static inline struct answer *answer_for(const struct answers *answers, uint64_t address)
+static inline _Atomic uint32_t *hint_for(const struct answer_table *table, uint64_t address)
 {
-	const struct answer_table *table = answers->table;
-
-	return &table->entries[(uint32_t)(address / ANSWER_SPAN) % table->size];
+	return &table->hints[(uint32_t)(address / HINT_SPAN) % table->hint_count];
 }
 
 /* It may write to @info even when it has no answer. */
 static inline bool answers_get(const struct answers *answers, uint64_t address,
 			       HsaPointerInfo *info)
 {
-	const struct answer *answer = answer_for(answers, address);
-	uint64_t serial = answer->serial, start = answer->start;
+	const struct answer_table *table = answers->table;
+	const struct answer *answer = &table->slots[*hint_for(table, address)];
+	uint64_t serial = answer->serial, start = answer->start, size = answer->size;
 
-	if (address - start >= ANSWER_SPAN)
+	if (address - start >= size)
 		return false;
 	info->Type = answer->type;
 	info->Node = answer->node;
 	info->MemFlags.Value = answer->flags;
 	info->CPUAddress = answer->has_cpu_address ? (void *)start : NULL;
 	info->GPUAddress = start;
-	info->SizeInBytes = answer->size;
+	info->SizeInBytes = size;
 	info->NRegisteredNodes = answer->registered_count;
 	info->NMappedNodes = answer->mapped_count;
 	info->RegisteredNodes = answer->registered_nodes;
@@ -72,18 +76,25 @@ static inline bool answers_get(const struct answers *answers, uint64_t address,
 	return answer->serial == serial && serial > answers->last_forgotten;
 }
 
-/* Its CPU address is its GPU address, or NULL. */
-void answers_put(struct answers *answers, const HsaPointerInfo *info);
+/* Leads later queries of @address to @slot, if that has an answer for the range at @start. */
+bool answers_hint(const struct answers *answers, uint64_t address, uint32_t slot, uint64_t start);
 
-/* Other ranges share the entry, so it may be their answer that goes. */
-void answers_forget(struct answers *answers, uint64_t start);
+/*
+ * Returns the range's slot. @slot is the one that it had last, or 0. The CPU address of @info is
+ * its GPU address, or NULL.
+ */
+uint32_t answers_put(struct answers *answers, uint64_t address, uint32_t slot,
+		     const HsaPointerInfo *info);
+
+/* If @slot has passed to another range, it is that one's answer that goes. */
+void answers_forget(struct answers *answers, uint32_t slot);
 void answers_forget_all(struct answers *answers);
 
-/* The size of a better table for @count answers, or 0. */
+/* The number of slots in a better table for @count answers, or 0. */
 uint32_t answers_better_size(const struct answers *answers, size_t count);
 
 /* NULL if there is no memory. */
-struct answer_table *answer_table_new(uint32_t size);
+struct answer_table *answer_table_new(uint32_t slot_count);
 
 /* Forgets all and moves to @table, unless that is no larger. Then the caller must free it. */
 bool answers_move(struct answers *answers, struct answer_table *table);

@@ -72,8 +72,12 @@ static int insert_range(struct index *index, struct object *obj)
 	if (!range->size)
 		return 0;
 	/* Only a program that unmapped our memory behind our back gets an address twice. */
-	if (btree_find(&index->ranges, range->start))
-		return -EADDRNOTAVAIL;
+	if (unlikely(btree_overlaps(&index->ranges, range->start, range->size))) {
+		if (btree_find(&index->ranges, range->start))
+			return -EADDRNOTAVAIL;
+		index->ranges_have_overlapped = true;
+		answers_forget_all(&index->answers);
+	}
 	btree_insert(&index->ranges, range->start, range->start + range->size, obj);
 	return 0;
 }

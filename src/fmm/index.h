@@ -26,9 +26,10 @@ struct index {
 	struct btree ranges;	    /* every object that has one */
 	struct btree registrations; /* by the caller's address, each with its newest alias */
 	size_t range_count;	    /* without aliases */
+	bool ranges_have_overlapped;
 	struct object *resting;
 
-	/* For the starts of ranges other than aliases. Changed under lock.spin. */
+	/* For ranges other than aliases. Changed under lock.spin. */
 	BRLOCK_APART struct answers answers;
 };
 
@@ -94,7 +95,7 @@ struct object *index_holding(const struct index *index, uint64_t address);
 static inline void index_forget_answer(struct index *index, struct object *obj)
 {
 	if (obj->answered) {
-		answers_forget(&index->answers, obj->range.start);
+		answers_forget(&index->answers, obj->answer_slot);
 		obj->answered = false;
 	}
 }

@@ -57,7 +57,10 @@ struct object {
 	struct handle_list *more; /* those of further buffers, or NULL */
 	struct share *share;	  /* set while it is offered to other processes */
 	struct object *next;	  /* among a registration's older aliases, or among orphans */
-	uint32_t calls[2];	  /* of a registration, not yet undone; by enum gpu_list */
+	union {
+		uint32_t calls[2]; /* of a registration, not yet undone; by enum gpu_list */
+		_Atomic uint32_t answer_slot; /* of any other kind; see answers.h */
+	};
 };
 
 struct object *object_new(enum object_kind kind);

@@ -57,12 +57,21 @@ static void enlarge_answers(struct index *index, uint32_t size)
 		free(table);
 }
 
-/* Most queries name the start of a range, and an object has just one answer to forget. */
-static bool is_worth_remembering(const struct index *index, const struct object *obj,
-				 uint64_t address)
+static bool is_alone_in_its_range(const struct index *index, const struct object *obj)
 {
-	return obj && obj->kind != OBJECT_USERPTR && address - obj->range.start < ANSWER_SPAN &&
-	       !btree_overlaps(&index->registrations, obj->range.start, ANSWER_SPAN);
+	const struct range *range = &obj->range;
+
+	return !btree_overlaps(&index->registrations, range->start, range->size) &&
+	       (!index->ranges_have_overlapped ||
+		btree_floor(&index->ranges, range->start + range->size - 1) == obj);
+}
+
+/* If it has one already, this leads the next query of @address there. */
+static bool needs_answer(const struct index *index, const struct object *obj, uint64_t address)
+{
+	return obj && obj->kind != OBJECT_USERPTR &&
+	       !answers_hint(&index->answers, address, obj->answer_slot, obj->range.start) &&
+	       is_alone_in_its_range(index, obj);
 }
 
 static OUT_OF_LINE int look_up(struct fmm *fmm, uint64_t address, HsaPointerInfo *info)
@@ -71,14 +80,15 @@ static OUT_OF_LINE int look_up(struct fmm *fmm, uint64_t address, HsaPointerInfo
 	struct spin *reading = brlock_read_lock(&index->lock), *sole = &index->lock.spin;
 	struct object *obj = index_holding(index, address);
 	/* It must not wait, since a writer who holds that waits for the readers. */
-	bool alone = is_worth_remembering(index, obj, address) &&
-		     (reading == sole || spin_trylock(sole));
+	bool alone = needs_answer(index, obj, address) && (reading == sole || spin_trylock(sole));
 	bool at_rest = alone && !obj->acquired;
 	bool found = describe(fmm->roster, obj, info);
 	uint32_t better_size = 0;
 
 	if (found && at_rest) {
-		answers_put(&index->answers, info);
+		uint32_t slot = answers_put(&index->answers, address, obj->answer_slot, info);
+
+		atomic_store_explicit(&obj->answer_slot, slot, memory_order_release);
 		obj->answered = true;
 		better_size = answers_better_size(&index->answers, index->range_count);
 	}

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "support/memory.h"
+#include "support/random.h"
 
 #define SIZE (4 * PAGE)
 
@@ -90,6 +91,69 @@ START_TEST(registration_takes_over_what_it_covers)
 }
 END_TEST
 
+START_TEST(registration_takes_over_the_end_of_a_buffer)
+{
+	char *pages = user_pages(SIZE + PAGE), *own = pages, *last = pages + SIZE - 8;
+	HsaMemFlags flags = FLAGS(.HostAccess = 1, .FixedAddress = 1);
+
+	assert_ok(hsaKmtRegisterMemory(last, PAGE));
+	ck_assert_int_eq(munmap(own, SIZE), 0);
+	assert_ok(hsaKmtAllocMemory(0, SIZE, flags, (void **)&own));
+	ck_assert_int_eq(ask_twice(last - 1).Type, HSA_POINTER_ALLOCATED);
+	ck_assert_int_eq(ask_twice(last).Type, HSA_POINTER_REGISTERED_USER);
+}
+END_TEST
+
+/* A runtime may unmap a part of the addresses that it has reserved. */
+START_TEST(buffer_takes_over_a_hole_in_a_reservation)
+{
+	char *range = allocate(gpu_node(0), SIZE, FLAGS(.NonPaged = 1, .OnlyAddress = 1));
+	char *hole = range + PAGE;
+
+	ck_assert_int_eq(ask_twice(hole).Type, HSA_POINTER_RESERVED_ADDR);
+	ck_assert_int_eq(munmap(hole, PAGE), 0);
+	assert_ok(hsaKmtAllocMemory(0, PAGE, FLAGS(.HostAccess = 1, .FixedAddress = 1),
+				    (void **)&hole));
+	ck_assert_int_eq(ask_twice(hole - 1).Type, HSA_POINTER_RESERVED_ADDR);
+	ck_assert_int_eq(ask_twice(hole).Type, HSA_POINTER_ALLOCATED);
+}
+END_TEST
+
+/* Freed addresses come back with other bounds, so what was learned of them misleads. */
+START_TEST(every_address_finds_its_buffer_as_buffers_come_and_go)
+{
+	static struct {
+		char *start;
+		uint32_t size;
+	} live[200];
+	uint64_t random = 1;
+
+	for (int round = 0; round < 3000; round++) {
+		size_t i = random_below(&random, ARRAY_SIZE(live));
+
+		if (live[i].start) {
+			assert_ok(hsaKmtFreeMemory(live[i].start, live[i].size));
+			verify(!is_known(live[i].start + random_below(&random, live[i].size)));
+		}
+		live[i].size = (1 + random_below(&random, 2 << round % 9)) * PAGE;
+		live[i].start = allocate(gpu_node(0), live[i].size, VRAM);
+
+		for (int asked = 0; asked < 20; asked++) {
+			HsaPointerInfo info;
+
+			i = random_below(&random, ARRAY_SIZE(live));
+			if (!live[i].start)
+				continue;
+			verify(!hsaKmtQueryPointerInfo(
+				live[i].start + random_below(&random, live[i].size), &info));
+			verify(info.GPUAddress == (uintptr_t)live[i].start);
+			verify(info.SizeInBytes == live[i].size);
+			verify(!is_known(live[i].start + live[i].size));
+		}
+	}
+}
+END_TEST
+
 START_TEST(answers_stay_apart_as_buffers_grow_in_number)
 {
 	static char *buffers[600];
@@ -155,6 +219,9 @@ Suite *test_suite(void)
 	tcase_add_checked_fixture(tcase, set_up, NULL);
 	tcase_add_test(tcase, answer_ends_with_its_buffer);
 	tcase_add_loop_test(tcase, registration_takes_over_what_it_covers, 0, 2);
+	tcase_add_test(tcase, registration_takes_over_the_end_of_a_buffer);
+	tcase_add_test(tcase, buffer_takes_over_a_hole_in_a_reservation);
+	tcase_add_test(tcase, every_address_finds_its_buffer_as_buffers_come_and_go);
 	tcase_add_test(tcase, answers_stay_apart_as_buffers_grow_in_number);
 	tcase_add_test(tcase, answers_are_whole_and_fresh_among_threads);
 	tcase_add_test(add_case(suite, "eight GPUs"), answers_follow_each_change);

@@ -9,7 +9,8 @@
 #include "hsakmt/linux/kfd_ioctl.h"
 #include "support/random.h"
 
-#define QUERIES 500000
+#define QUERIES	  500000
+#define ROOMY_GPU .machine = "gfx1100"
 
 static unsigned long live;
 
@@ -65,16 +66,52 @@ static void query_from_threads(unsigned long count)
 	bench_stop(count * bench_repeats(QUERIES));
 }
 
-/* No answer is remembered for an address that far into a buffer. */
-static void query_within(unsigned long unused)
+/* The sizes go from one page to 256, with as many small ones as large. */
+static void open_with_mixed_buffers(unsigned long unused)
 {
+	uint64_t random = 1;
+
 	bench_open();
 	live = bench_size(MANY);
+	for (unsigned long i = 0; i < live; i++) {
+		uint64_t size = (1 + random_below(&random, 2 << i % 8)) * PAGE;
+
+		addresses[i] = alloc_mapped(bench_gpu, size, VRAM);
+		addresses[i] += random_below(&random, size - 64);
+	}
+}
+
+static void query_within(unsigned long unused)
+{
+	open_with_mixed_buffers(0);
 	for (unsigned long i = 0; i < live; i++)
-		addresses[i] = (char *)alloc_mapped(bench_gpu, 2 * PAGE, VRAM) + PAGE;
+		query(addresses[i]);
 	bench_start();
 	query_at_random(NULL);
 	bench_stop(bench_repeats(QUERIES));
+}
+
+static void query_each_once(unsigned long unused)
+{
+	open_with_mixed_buffers(0);
+	bench_start();
+	for (unsigned long i = 0; i < live; i++)
+		query(addresses[i * 7919 % live]);
+	bench_stop(live);
+}
+
+#define LARGE_SIZE (1UL << 30)
+
+static void make_large_buffer(unsigned long unused)
+{
+	addresses[0] = alloc_mapped(bench_gpu, LARGE_SIZE, VRAM);
+}
+
+static void query_large_buffer(void)
+{
+	static _Thread_local uint64_t random;
+
+	query(addresses[0] + random_below(&random, LARGE_SIZE));
 }
 
 /* The least that a query could do: find a page in a table, with no lock, and copy its record. */
@@ -222,10 +259,12 @@ BENCH_ROWS({ "Pointer query", .step = query_first, .prepare = fill_vram, .parame
 	   { "Pointer query; 50,000 live", ONE_GPU, .run = query_from_threads, .parameter = 1 },
 	   { "Pointer query; 50,000 live, against a hash probe", ONE_GPU, .run = query_from_threads,
 	     .parameter = 1, .bare = probe_hash_table },
-	   { "Pointer query past a buffer's first page; 50,000 live", ONE_GPU,
-	     .run = query_within },
-	   { "Pointer query past a buffer's first page; 50,000 live, against a hash probe", ONE_GPU,
+	   { "Pointer query within a buffer; 50,000 live", ROOMY_GPU, .run = query_within },
+	   { "Pointer query within a buffer; 50,000 live, against a hash probe", ROOMY_GPU,
 	     .run = query_within, .bare = probe_hash_table },
+	   { "Pointer query, each buffer's first; 50,000 live", ROOMY_GPU, .run = query_each_once },
+	   { "Pointer query anywhere in 1 GiB", ONE_GPU, .step = query_large_buffer,
+	     .prepare = make_large_buffer, .finish = free_first, .parallel = true },
 	   { "Pointer query; 50,000 live, two threads", ONE_GPU, .run = query_from_threads,
 	     .parameter = 2 },
 	   { "Query of VRAM; 50,000 userptrs", ONE_GPU, NO_SVM, .run = query_among_userptrs,
