@@ -6,10 +6,10 @@
 
 #include "util/util.h"
 
-/* The largest table takes 12 MiB. */
-#define LEAST_SLOTS    32
-#define MOST_SLOTS     131072
-#define HINTS_PER_SLOT 8
+/* A hint has 16 bits. The largest table takes 6 MiB. */
+#define LEAST_SLOTS    16
+#define MOST_SLOTS     65536
+#define HINTS_PER_SLOT 16
 
 #define publish(field, value) atomic_store_explicit(&(field), value, memory_order_release)
 
@@ -17,7 +17,7 @@ struct answer_table *answer_table_new(uint32_t slot_count)
 {
 	/* Odd, so that buffers which lie a power of two apart share no hint. */
 	uint32_t hint_count = HINTS_PER_SLOT * slot_count - 3;
-	size_t size = (slot_count + 1) * sizeof(struct answer) + hint_count * sizeof(uint32_t);
+	size_t size = (slot_count + 1) * sizeof(struct answer) + hint_count * sizeof(uint16_t);
 	/* Unlike aligned_alloc() and memset(), this touches no page of a large table. */
 	struct answer_table *table = calloc(1, sizeof(*table) + size);
 

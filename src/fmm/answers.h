@@ -33,7 +33,7 @@ struct answer {
 
 struct answer_table {
 	struct answer *slots;
-	_Atomic uint32_t *hints;
+	_Atomic uint16_t *hints;
 	uint32_t slot_count, hint_count;
 	struct answer_table *outgrown; /* never freed, since a reader may still be in it */
 };
@@ -47,7 +47,7 @@ struct answers {
 
 int answers_init(struct answers *answers);
 
-static inline _Atomic uint32_t *hint_for(const struct answer_table *table, uint64_t address)
+static inline _Atomic uint16_t *hint_for(const struct answer_table *table, uint64_t address)
 {
 	return &table->hints[(uint32_t)(address / HINT_SPAN) % table->hint_count];
 }
