@@ -57,7 +57,8 @@ static inline bool answers_get(const struct answers *answers, uint64_t address,
 			       HsaPointerInfo *info)
 {
 	const struct answer_table *table = answers->table;
-	const struct answer *answer = &table->slots[*hint_for(table, address)];
+	/* As a bare subscript, GCC 12 would not load it atomically. */
+	const struct answer *answer = &table->slots[atomic_load(hint_for(table, address))];
 	uint64_t serial = answer->serial, start = answer->start, size = answer->size;
 
 	if (address - start >= size)
