@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Events. Functions return 0 or -errno. Only the first holds a lock across an ioctl. */
+/* Events. Functions return 0 or -errno. Only making the event page holds a lock over an ioctl. */
 #pragma once
 
 #include <errno.h>

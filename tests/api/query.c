@@ -144,8 +144,7 @@ START_TEST(every_address_finds_its_buffer_as_buffers_come_and_go)
 			i = random_below(&random, ARRAY_SIZE(live));
 			if (!live[i].start)
 				continue;
-			verify(!hsaKmtQueryPointerInfo(
-				live[i].start + random_below(&random, live[i].size), &info));
+			info = pointer_info(live[i].start + random_below(&random, live[i].size));
 			verify(info.GPUAddress == (uintptr_t)live[i].start);
 			verify(info.SizeInBytes == live[i].size);
 			verify(!is_known(live[i].start + live[i].size));

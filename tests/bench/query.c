@@ -50,24 +50,30 @@ static void *query_at_random(void *seed)
 	return NULL;
 }
 
-static void query_from_threads(unsigned long count)
+/* From one thread or two. */
+static void time_repeated_queries(unsigned long threads)
 {
 	pthread_t thread;
 
-	open_with_buffers(MANY);
 	for (unsigned long i = 0; i < live; i++)
 		query(addresses[i]);
 	bench_start();
-	if (count > 1)
-		pthread_create(&thread, NULL, query_at_random, (void *)count);
+	if (threads > 1)
+		pthread_create(&thread, NULL, query_at_random, (void *)threads);
 	query_at_random(NULL);
-	if (count > 1)
+	if (threads > 1)
 		pthread_join(thread, NULL);
-	bench_stop(count * bench_repeats(QUERIES));
+	bench_stop(threads * bench_repeats(QUERIES));
+}
+
+static void query_from_threads(unsigned long count)
+{
+	open_with_buffers(MANY);
+	time_repeated_queries(count);
 }
 
 /* The sizes go from one page to 256, with as many small ones as large. */
-static void open_with_mixed_buffers(unsigned long unused)
+static void open_with_mixed_buffers(void)
 {
 	uint64_t random = 1;
 
@@ -83,17 +89,13 @@ static void open_with_mixed_buffers(unsigned long unused)
 
 static void query_within(unsigned long unused)
 {
-	open_with_mixed_buffers(0);
-	for (unsigned long i = 0; i < live; i++)
-		query(addresses[i]);
-	bench_start();
-	query_at_random(NULL);
-	bench_stop(bench_repeats(QUERIES));
+	open_with_mixed_buffers();
+	time_repeated_queries(1);
 }
 
 static void query_each_once(unsigned long unused)
 {
-	open_with_mixed_buffers(0);
+	open_with_mixed_buffers();
 	bench_start();
 	for (unsigned long i = 0; i < live; i++)
 		query(addresses[i * 7919 % live]);
